@@ -1,0 +1,1 @@
+"""Builds the models that wsdengine ships. The only user of torch."""

@@ -1,0 +1,39 @@
+"""A small builder for ONNX graphs, which are written by hand to control every operator."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import onnx
+from onnx import helper, numpy_helper
+
+FLOAT, INT32, INT64 = onnx.TensorProto.FLOAT, onnx.TensorProto.INT32, onnx.TensorProto.INT64
+
+
+class Graph:
+    def __init__(self) -> None:
+        self._nodes: list[onnx.NodeProto] = []
+        self._constants: list[onnx.TensorProto] = []
+        self._inputs: list[onnx.ValueInfoProto] = []
+
+    def input(self, name: str, kind: int, shape: list[str | int]) -> str:
+        self._inputs.append(helper.make_tensor_value_info(name, kind, shape))
+        return name
+
+    def op(self, operator: str, *inputs: Any, domain: str = "", **attributes: Any) -> str:
+        """Add a node and return its output's name. An input that is no name becomes a constant."""
+        names = [value if isinstance(value, str) else self._constant(value) for value in inputs]
+        output = f"{operator}_{len(self._nodes)}"
+        self._nodes.append(helper.make_node(operator, names, [output], domain=domain, **attributes))
+        return output
+
+    def _constant(self, value: Any) -> str:
+        array = np.asarray(value.detach() if hasattr(value, "detach") else value)
+        self._constants.append(numpy_helper.from_array(array, f"c{len(self._constants)}"))
+        return str(self._constants[-1].name)
+
+    def save(self, output: str, path: Path) -> None:
+        result = helper.make_tensor_value_info(output, FLOAT, None)
+        graph = helper.make_graph(self._nodes, path.stem, self._inputs, [result], self._constants)
+        operator_sets = [helper.make_opsetid("", 17), helper.make_opsetid("com.microsoft", 1)]
+        onnx.save(helper.make_model(graph, opset_imports=operator_sets, ir_version=8), path)

@@ -1,0 +1,151 @@
+"""The one place that executes SQL: transactions, statements from files, bulk inserts, retries."""
+
+import os
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from functools import lru_cache
+from typing import Any, TypeVar
+
+import sqlalchemy as sa
+
+from wsdengine.db import bundle, tables, urls
+from wsdengine.db.dialects import Mode, Postgres, Sqlite, dialect_for
+from wsdengine.errors import DatabaseError, InputError, TransientError
+
+Result = TypeVar("Result")
+Statement = str | sa.Executable
+"""The name of a file under sql/, or a SQLAlchemy expression."""
+
+
+class Session:
+    """One transaction."""
+
+    def __init__(self, connection: sa.Connection, dialect: Sqlite | Postgres) -> None:
+        self.connection, self.dialect = connection, dialect
+
+    def execute(self, statement: Statement, /, **parameters: Any) -> sa.CursorResult[Any]:
+        if isinstance(statement, str):
+            lists = tuple(name for name, value in parameters.items() if isinstance(value, list))
+            statement = _compiled(self.dialect.translate(bundle.statement(statement)), lists)
+        return self.connection.execute(statement, parameters)
+
+    def rows(self, statement: Statement, /, **parameters: Any) -> Sequence[Any]:
+        return self.execute(statement, **parameters).all()
+
+    def row(self, statement: Statement, /, **parameters: Any) -> Any:
+        return self.execute(statement, **parameters).first()
+
+    def value(self, statement: Statement, /, **parameters: Any) -> Any:
+        return self.execute(statement, **parameters).scalar()
+
+    def values(self, statement: Statement, /, **parameters: Any) -> list[Any]:
+        return list(self.execute(statement, **parameters).scalars())
+
+    def columns(self, statement: Statement, /, **parameters: Any) -> list[tuple[Any, ...]]:
+        """The result by column, straight from the driver: for statements with many rows."""
+        with self.execute(statement, **parameters) as result:
+            rows = result.cursor.fetchall()
+            return list(zip(*rows, strict=True)) if rows else [()] * len(result.keys())
+
+    def insert(self, table: sa.Table, rows: Sequence[Sequence[Any]]) -> None:
+        """Load whole rows, in column order, the quickest way that the database has."""
+        if rows:
+            self.dialect.insert(self.connection, table, rows)
+
+    def reserve_ids(self, name: str, count: int) -> int:
+        """The first of `count` ids that have never been used, even by rows since deleted."""
+        return int(self.value("corpus/reserve_ids", name=name, count=count)) - count + 1
+
+    def refresh_statistics(self, *changed: sa.Table) -> None:
+        self.dialect.refresh_statistics(self.connection, changed)
+
+
+@lru_cache(256)
+def _compiled(text: str, lists: tuple[str, ...]) -> sa.TextClause:
+    return sa.text(text).bindparams(*(sa.bindparam(name, expanding=True) for name in lists))
+
+
+class Database:
+    def __init__(self, address: urls.Address, create: bool = False) -> None:
+        self.url = urls.parse(address)
+        self.label = urls.shown(self.url)
+        self.dialect = dialect_for(self.url, create)
+
+    @classmethod
+    def scratch(cls) -> "Database":
+        """A database in memory, for text that must never be stored."""
+        database = cls("sqlite://", create=True)
+        tables.metadata.create_all(database.dialect.engine)
+        return database
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _in_worker, (self.url.render_as_string(hide_password=False),)
+
+    def __repr__(self) -> str:
+        return f"Database({self.label!r})"
+
+    def close(self) -> None:
+        self.dialect.engine.dispose()
+
+    def read(self) -> AbstractContextManager[Session]:
+        """A transaction that sees one state of the database."""
+        return self.transaction("read")
+
+    def write(self) -> AbstractContextManager[Session]:
+        """A transaction that no other writer runs beside."""
+        return self.transaction("write")
+
+    @contextmanager
+    def transaction(self, mode: Mode) -> Iterator[Session]:
+        with self.errors(), retry(lambda: self._begin(mode)) as connection:
+            yield Session(connection, self.dialect)
+            connection.commit()
+
+    def _begin(self, mode: Mode) -> sa.Connection:
+        with self.errors():
+            connection = self.dialect.engine.connect()
+            try:
+                self.dialect.begin(connection, mode)
+            except BaseException:
+                connection.close()
+                raise
+            return connection
+
+    @contextmanager
+    def errors(self) -> Iterator[None]:
+        """Turn the driver's errors into ours."""
+        try:
+            yield
+        except Exception as error:
+            cause = error.orig if isinstance(error, sa.exc.DBAPIError) else error
+            if explained := self.dialect.explain_error(cause or error):
+                raise explained from None
+            raise
+
+
+@lru_cache(4)
+def _in_worker(address: str) -> Database:
+    return Database(address)
+
+
+def patience() -> float:
+    """How many seconds to wait for a passing fault to end."""
+    try:
+        return float(os.environ.get("WSDENGINE_PATIENCE", "60"))
+    except ValueError:
+        raise InputError("WSDENGINE_PATIENCE must be a number of seconds, such as 60.") from None
+
+
+def retry(action: Callable[[], Result]) -> Result:
+    """Repeat `action` through passing faults, for as long as patience lasts."""
+    deadline, pause = None, 0.05
+    while True:
+        try:
+            return action()
+        except TransientError as error:
+            deadline = deadline or time.monotonic() + patience()
+            if time.monotonic() >= deadline:
+                raise DatabaseError(f"{error} Then repeat the command.") from None
+            time.sleep(pause)
+            pause = min(2 * pause, 1)

@@ -1,0 +1,48 @@
+"""The two baselines, which ignore the context."""
+
+import zlib
+from dataclasses import dataclass
+
+import numpy as np
+
+from wsdengine.methods import options
+from wsdengine.methods.base import Method, Scores
+from wsdengine.methods.batch import Batch
+from wsdengine.records import BASELINE
+
+
+class FirstSense(Method):
+    name = "first-sense"
+    decided_by = BASELINE
+
+    def score(self, batch: Batch) -> Scores:
+        return Scores(1 / batch.rank, evidence=lambda at: [{"rank": int(batch.rank[at])}])
+
+
+class Random(Method):
+    name = "random"
+    decided_by = BASELINE
+
+    @dataclass(frozen=True)
+    class Options:
+        seed: int = options.whole_number(0, 0, 2**32 - 1)
+
+    def score(self, batch: Batch) -> Scores:
+        """A hash of the seed and the target's place, so that no draw depends on the batch."""
+        targets, spread = batch.targets, batch.candidates.spread
+        names = np.array([zlib.crc32(passage.document.encode()) for passage in batch.passages])
+        sentences = targets.passage << 32 | targets.sentence
+        in_sentence = np.arange(len(targets)) - np.searchsorted(sentences, sentences)
+        state = np.full(len(batch.rank), self.options.seed, np.uint64)
+        for part in (*map(spread, (names[targets.passage], targets.sentence, in_sentence)), batch.rank):
+            state = _mix(_mix(state) + part.astype(np.uint64))
+        draws = state / 2.0**64
+        return Scores(draws, evidence=lambda at: [{"draw": float(draws[at])}])
+
+
+def _mix(state: np.ndarray) -> np.ndarray:
+    """SplitMix64's output function."""
+    state = state + np.uint64(0x9E3779B97F4A7C15)
+    for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):
+        state = (state ^ (state >> np.uint64(shift))) * np.uint64(factor)
+    return np.asarray(state ^ (state >> np.uint64(31)))

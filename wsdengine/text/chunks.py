@@ -1,0 +1,41 @@
+"""Tokenise quickly by splitting each distinct run of non-space characters only once."""
+
+from array import array
+from collections.abc import Callable, Iterable
+
+import numpy as np
+
+_MAX_CHUNKS = 200_000
+_IS_SPACE = np.array([chr(code).isspace() for code in range(0x3002)])
+
+
+class ChunkCache:
+    def __init__(self, split: Callable[[str], Iterable[tuple[int, int, int]]]) -> None:
+        """`split` gives the (id, start, end) of each token in a chunk."""
+        self._split = split
+        self._numbers: dict[str, int] = {}
+        self._first = array("i", [0])
+        self._tokens = array("i")
+
+    @property
+    def is_full(self) -> bool:
+        """Owners start a new cache then, so that memory stays flat."""
+        return len(self._numbers) > _MAX_CHUNKS or len(self._tokens) > 30 * _MAX_CHUNKS
+
+    def split(self, text: str) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """The ids, starts and ends of a text's tokens."""
+        chunks = text.split()
+        for chunk in set(chunks).difference(self._numbers):
+            self._tokens.extend([value for token in self._split(chunk) for value in token])
+            self._numbers[chunk] = len(self._numbers)
+            self._first.append(len(self._tokens) // 3)
+        numbers = np.fromiter(map(self._numbers.__getitem__, chunks), np.int64, len(chunks))
+        space = _IS_SPACE.take(np.frombuffer(f" {text}".encode("utf-32-le"), np.uint32), mode="clip")
+        chunk_starts = np.flatnonzero(space[:-1] & ~space[1:])
+
+        first = np.frombuffer(self._first, np.intc)
+        sizes = first[numbers + 1] - first[numbers]
+        rows = np.arange(sizes.sum()) + np.repeat(first[numbers] - (sizes.cumsum() - sizes), sizes)
+        ids, start, end = np.frombuffer(self._tokens, np.intc).reshape(-1, 3)[rows].T
+        offsets = np.repeat(chunk_starts, sizes)
+        return ids, offsets + start, offsets + end

@@ -1,0 +1,41 @@
+"""English words that carry grammar, not meaning."""
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+# Never given a sense, though WordNet lists many: "it" as information technology, "a" as a vitamin.
+FUNCTION_WORDS = _words(
+    """
+    a an the this that these those i me my myself you your yours yourself yourselves he him his
+    himself she her hers herself it its itself we us our ours ourselves they them their theirs
+    themselves who whom whose which what when where why how whoever whatever whichever thou thee
+    thy thine thyself ye and or nor but if because although whether unless lest than whereas as at
+    of to for from with into onto upon unto among amongst against during via per not n't no
+    could would should shall shalt cannot ca wo 'll 'd anybody anyone anything everybody everyone
+    everything somebody someone something non re co pre de un oh ah mr mrs ms etc
+    """
+)
+
+# Left out of contexts and glosses as well: mostly function words, though they can have a sense.
+STOP_WORDS = FUNCTION_WORDS | _words(
+    """
+    be am is are was were been being 's 'm 're 've have has had having do does did doing done
+    can may might must will in on by up down out off over under about above below after before
+    between through within without again all any both each either neither every few many more most
+    much other another some such same so too very just only also then there here now once while
+    until since though yet one own didn't don't doesn't can't won't isn't wasn't it's e.g. i.e.
+    """
+)
+
+# Words before a person's name that are no part of it.
+TITLES = _words(
+    """
+    mr mrs ms miss mister dr doctor prof professor sir dame lady lord madam madame mme president
+    vice senator sen governor gov representative rep congressman congresswoman speaker secretary
+    minister prime chancellor mayor judge justice chief general gen colonel col major captain capt
+    lieutenant lt sergeant sgt admiral rev reverend father king queen prince princess pope aunt
+    uncle chairman ambassador
+    """
+)
