@@ -14,9 +14,13 @@ log = logging.getLogger(__name__)
 Item = TypeVar("Item")
 
 
+def fastest_dtype() -> torch.dtype:
+    """bfloat16 is four times quicker on processors that have the instructions, else slower."""
+    return torch.bfloat16 if torch.cpu._is_avx512_bf16_supported() else torch.float32
+
+
 def bfloat16() -> Any:
-    """Four times quicker on processors that have the instructions; slower on the others."""
-    return torch.autocast("cpu", torch.bfloat16, enabled=torch.cpu._is_avx512_bf16_supported())
+    return torch.autocast("cpu", torch.bfloat16, enabled=fastest_dtype() == torch.bfloat16)
 
 
 def keep_freed_memory() -> None:

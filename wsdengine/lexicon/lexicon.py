@@ -14,6 +14,7 @@ from wsdengine.db.arrays import Arrays
 from wsdengine.db.database import Database
 from wsdengine.errors import DatabaseError, LexiconError
 from wsdengine.lexicon import catalogue
+from wsdengine.records import Progress, no_progress
 from wsdengine.text.entry_index import Entry, EntryIndex, build_index
 
 _CHUNK_BYTES = 8 << 20
@@ -33,8 +34,8 @@ class Senses(NamedTuple):
 class Lexicon:
     """Arrays are indexed by the tables' ids, and are read when first used."""
 
-    def __init__(self, database: Database, lexicon_id: int) -> None:
-        self.database, self.id = database, lexicon_id
+    def __init__(self, database: Database, lexicon_id: int, progress: Progress = no_progress) -> None:
+        self.database, self.id, self.progress = database, lexicon_id, progress
         with database.read() as session:
             self.row = session.row(self._own_row)
             self.synset_count: int = session.value(sa.select(sa.func.max(tables.synsets.c.id))) + 1

@@ -41,6 +41,15 @@ def whole_number(default: int, least: int, most: int) -> Any:
     return option(default, parse)
 
 
+def number(default: float, least: float, most: float) -> Any:
+    def parse(value: Any) -> float:
+        if not re.fullmatch(r"-?[\d.]+", str(value)) or not least <= float(value) <= most:
+            raise ValueError(f"give a number from {least} to {most}")
+        return float(value)
+
+    return option(default, parse)
+
+
 def set_of(default: str, choices: Iterable[str]) -> Any:
     """Names joined by + or a comma, or "none", or "all"."""
     known = list(choices)

@@ -9,10 +9,6 @@ from wsdengine.scoring.groups import Groups
 AGREEMENT = "agreement"
 
 
-def prior_features(count: np.ndarray, rank: np.ndarray) -> dict[str, np.ndarray]:
-    return {"count": np.log1p(count), "rank": np.log(rank)}
-
-
 def combine(
     features: Mapping[str, np.ndarray], weights: Mapping[str, float], targets: Groups, uses: np.ndarray
 ) -> tuple[np.ndarray, dict[str, np.ndarray]]:

@@ -46,17 +46,30 @@ def row_sizes(matrix: csr_array) -> np.ndarray:
     return np.diff(matrix.indptr)
 
 
-def to_arrays(matrix: csr_array) -> dict[str, np.ndarray]:
-    return {
-        "data": matrix.data,
-        "indices": matrix.indices.astype(np.int32),
-        "indptr": matrix.indptr.astype(np.int32),
-        "shape": np.array(matrix.shape),
-    }
+def damped(matrix: csr_array) -> csr_array:
+    """Square roots of the counts, in column order so that sums never depend on the batch."""
+    matrix.sort_indices()
+    return with_data(matrix, np.sqrt(matrix.data))
 
 
-def from_arrays(arrays: Mapping[str, np.ndarray]) -> csr_array:
-    return csr_array((arrays["data"], arrays["indices"], arrays["indptr"]), tuple(arrays["shape"]))
+_PARTS = ("data", "indices", "indptr", "shape")
+
+
+def to_arrays(matrix: csr_array, name: str) -> dict[str, np.ndarray]:
+    parts = matrix.data, matrix.indices.astype(np.int32), matrix.indptr.astype(np.int32), matrix.shape
+    return {f"{name} {part}": np.asarray(array) for part, array in zip(_PARTS, parts, strict=True)}
+
+
+def from_arrays(arrays: Mapping[str, np.ndarray], name: str) -> csr_array:
+    *parts, shape = (arrays[f"{name} {part}"] for part in _PARTS)
+    return csr_array(tuple(parts), tuple(shape))
+
+
+def masked(mask: csr_array, matrix: csr_array, rows: np.ndarray) -> csr_array:
+    """Row i has the values of row `rows[i]` of `matrix`, at the columns of row i of `mask`."""
+    if not mask.nnz:
+        return mask
+    return with_data(mask, matrix[np.repeat(rows, row_sizes(mask)), mask.indices.copy()])
 
 
 def paired_rows(

@@ -21,7 +21,7 @@ VERSION = 1
 
 _NO_ENTRY_PENALTY = 4.0
 # SemCor leaves many real compounds apart, so the tagger is too shy of joining nouns.
-_JOIN_THRESHOLDS = np.array([-1.5, -0.3, -0.5, -0.3])
+_JOIN_THRESHOLDS = np.array([-1.0, 0, 0, 0])
 _NAME_KINDS = Kind.PROPER | Kind.BODY
 
 

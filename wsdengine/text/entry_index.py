@@ -105,6 +105,9 @@ class EntryIndex:
         else:
             exact, irregular = self._exact[number].tolist(), self._irregular[number].tolist()
         bases = [[] if entry == NONE else [entry] for entry in irregular]
+        # The exception list makes "stamina" a plural of "stamen"; only a far commoner base counts.
+        if bases[NOUN] and exact[NOUN] != NONE:
+            bases[NOUN] *= bool(self.weights[irregular[NOUN]] > 2 * self.weights[exact[NOUN]])
         if self._is_english and word[-1:] in "sdgrtnh":
             for pos, found in enumerate(bases):
                 for base in regular_bases(word, pos):

@@ -1,0 +1,90 @@
+"""What the student learns from: labelled and plain text, with the teacher's vector for each word."""
+
+import random
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import torch
+
+from training import batching, labelled, loop, teacher
+from training.batching import Encoded
+from training.corpus import Corpus
+from training.inventory import Inventory
+from training.labelled import Sentence, Target
+from training.tagger import entry_index
+from wsdengine import files
+from wsdengine.text import sentences
+from wsdengine.text.analysis import Analyser
+from wsdengine.text.morphology import POS
+
+SENTENCES_PER_BOOK = 500
+
+
+def plain_sentences(data: Path, inventory: Inventory) -> Iterator[Sentence]:
+    """Speeches, a sample of each book, and definitions, where rare senses and trade words live."""
+    rng = random.Random(0)
+    for archive in ("state-union", "gutenberg"):
+        for name, raw in sorted(labelled.archive_members(data / f"text/{archive}.tar.xz", ".txt").items()):
+            text = files.decode(raw)[0]
+            starts = sentences.sentence_starts(text, sentences.paragraph_starts(text))
+            found = [" ".join(text[a:b].split()) for a, b in zip(starts, [*starts[1:], None], strict=True)]
+            if archive == "gutenberg":
+                found = rng.sample(found, min(SENTENCES_PER_BOOK, len(found)))
+            yield from (Sentence("plain", name, sentence) for sentence in found)
+    for number in inventory.ambiguous:
+        synset = inventory.synsets[number]
+        if synset.pos in "na":  # the gloss corpus has the verbs and adverbs
+            entries = [(lemma, (lemma.lower(), synset.pos)) for lemma in synset.lemmas]
+            lemma, entry = rng.choice([e for e in entries if len(inventory.candidates[e[1]]) > 1])
+            target = Target(0, len(lemma), entry, [number])
+            yield Sentence("glosses", synset.name, f"{lemma}: {synset.definition}", [target])
+
+
+def with_all_targets(given: list[Sentence], inventory: Inventory) -> Iterator[Sentence]:
+    """Add the ambiguous words that have no label."""
+    index = entry_index(inventory)
+    analyser = Analyser(index)
+    for first in range(0, len(given), 2000):
+        group = given[first : first + 2000]
+        starts = np.cumsum([0] + [len(sentence.text) + 1 for sentence in group])
+        text = "\n".join(sentence.text for sentence in group)
+        words, _ = analyser.analyse(text, starts[:-1], starts[:-1])
+        bounds = np.searchsorted(words.start, starts)
+        rows = np.array(words).T.tolist()
+        for number, sentence in enumerate(group):
+            targets = list(sentence.targets)
+            for start, end, entry, kinds in rows[bounds[number] : bounds[number + 1]]:
+                start, end = start - int(starts[number]), end - int(starts[number])
+                name = index.lemmas[entry], POS[index.pos[entry]]
+                is_free = all(end <= t.start or start >= t.end for t in sentence.targets)
+                if kinds and is_free and len(inventory.candidates[name]) > 1:
+                    targets.append(Target(start, end, name, []))
+            yield replace(sentence, targets=targets)
+
+
+@torch.no_grad()
+def teach(model: teacher.Teacher, data: Path, corpus: Corpus, inventory: Inventory) -> list[Encoded]:
+    """Sentences in the teacher's word pieces, with its vectors."""
+    plain = labelled.without_overlap(plain_sentences(data, inventory), corpus.test_texts)
+    everything = list(with_all_targets(corpus.train + plain, inventory))
+    items = batching.encode(everything, batching.load_tokenizer(teacher.ENCODER), inventory)
+    items = [item for item in items if len(item.pieces) < 8 * len(item.spans) or any(item.gold)]
+    model.encoder.to(loop.fastest_dtype())  # cast once, not at every batch
+    for group in batching.by_length(items, 1024, random.Random(0)):
+        vectors = model(batching.collate(group)).half().split([len(item.spans) for item in group])
+        for item, own in zip(group, vectors, strict=True):
+            item.teacher_vectors = own.numpy()
+    return items
+
+
+def in_student_pieces(items: list[Encoded], student_encoder: str) -> list[Encoded]:
+    """The two encoders share their word pieces, but number them differently."""
+    numbers = batching.load_tokenizer(student_encoder).get_vocab()
+    special = {"<s>": "[CLS]", "</s>": "[SEP]"}
+    new = {
+        number: numbers.get(special.get(piece, piece), numbers["[UNK]"])
+        for piece, number in batching.load_tokenizer(teacher.ENCODER).get_vocab().items()
+    }
+    return [replace(item, pieces=[new[piece] for piece in item.pieces]) for item in items]
