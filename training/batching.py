@@ -12,6 +12,7 @@ from tokenizers import Regex, Tokenizer, normalizers
 from training.inventory import Inventory
 from training.labelled import Sentence
 
+PRETRAINED = "sentence-transformers/all-MiniLM-L6-v2"
 MAX_PIECES = 128
 SOURCES = ("semcor", "examples", "masc", "glosses", "own", "test", "plain")
 
@@ -43,9 +44,9 @@ class Batch:
     gold: torch.Tensor
 
 
-def load_tokenizer(name: str) -> Tokenizer:
+def load_tokenizer() -> Tokenizer:
     """The encoder's word pieces, with every style of quote and dash made the same."""
-    tokenizer = Tokenizer.from_pretrained(name)
+    tokenizer = Tokenizer.from_pretrained(PRETRAINED)
     tokenizer.no_padding()
     tokenizer.no_truncation()
     tokenizer.normalizer = normalizers.Sequence(
@@ -121,7 +122,7 @@ def collate(items: list[Encoded]) -> Batch:
     candidates = padded([row for item in items for row in item.candidates], -1)
     gold = padded([row or [-2] for item in items for row in item.gold], -2)
     return Batch(
-        pieces=pieces.clamp(min=1),  # 1 pads in MPNet, and is unused in MiniLM
+        pieces=pieces.clamp(min=0),
         mask=pieces >= 0,
         rows=torch.tensor([row for row, item in enumerate(items) for _ in item.spans]),
         spans=torch.tensor([span for item in items for span in item.spans]),

@@ -9,10 +9,13 @@ from pathlib import Path
 from training import labelled
 from training.inventory import Inventory
 from training.labelled import Sentence
+from wsdengine.results import keys
 
 log = logging.getLogger(__name__)
 
 HOLD_OUT_EVERY = 15
+OWN_REPEATS = 4
+"""A user's labels are few, and describe the very text that the model is for."""
 
 
 @dataclass
@@ -30,7 +33,7 @@ def is_held_out(document: str) -> bool:
 
 
 def read_pair(source: str, xml: Path, inventory: Inventory) -> list[Sentence]:
-    key = xml.with_name(xml.name.removesuffix(".data.xml") + ".gold.key.txt")
+    key = keys.beside(xml)
     return list(labelled.all_words(source, xml.read_bytes(), key.read_bytes(), inventory))
 
 
@@ -42,7 +45,7 @@ def read_corpus(data: Path, inventory: Inventory, own_labels: list[Path]) -> Cor
     for path in sorted(data.glob("training/gloss-corpus-*.xml.gz")):
         train += labelled.tagged_glosses(path, inventory)
     for path in own_labels:
-        train += read_pair("own", path, inventory)
+        train += OWN_REPEATS * read_pair("own", path, inventory)
 
     tests = [s.text for s in read_pair("test", data / "all-words/ALL.data.xml", inventory)]
     sample = data / "senseval2-lexical-sample/eng-lex-samp.evaluation.xml"

@@ -15,7 +15,6 @@ from wsdengine.text.morphology import POS, regular_bases
 from wsdengine.text.tokens import gap_before
 
 
-
 class HasText(Protocol):
     @property
     def text(self) -> str: ...

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from training import batching, labelled, loop, teacher
+from training import batching, labelled, teacher
 from training.batching import Encoded
 from training.corpus import Corpus
 from training.inventory import Inventory
@@ -26,10 +26,15 @@ def plain_sentences(data: Path, inventory: Inventory) -> Iterator[Sentence]:
     """Speeches, a sample of each book, and definitions, where rare senses and trade words live."""
     rng = random.Random(0)
     for archive in ("state-union", "gutenberg"):
-        for name, raw in sorted(labelled.archive_members(data / f"text/{archive}.tar.xz", ".txt").items()):
+        for name, raw in sorted(
+            labelled.archive_members(data / f"text/{archive}.tar.xz", ".txt").items()
+        ):
             text = files.decode(raw)[0]
             starts = sentences.sentence_starts(text, sentences.paragraph_starts(text))
-            found = [" ".join(text[a:b].split()) for a, b in zip(starts, [*starts[1:], None], strict=True)]
+            found = [
+                " ".join(text[a:b].split())
+                for a, b in zip(starts, [*starts[1:], None], strict=True)
+            ]
             if archive == "gutenberg":
                 found = rng.sample(found, min(SENTENCES_PER_BOOK, len(found)))
             yield from (Sentence("plain", name, sentence) for sentence in found)
@@ -65,26 +70,18 @@ def with_all_targets(given: list[Sentence], inventory: Inventory) -> Iterator[Se
 
 
 @torch.no_grad()
-def teach(model: teacher.Teacher, data: Path, corpus: Corpus, inventory: Inventory) -> list[Encoded]:
-    """Sentences in the teacher's word pieces, with its vectors."""
+def teach(
+    model: teacher.Teacher, data: Path, corpus: Corpus, inventory: Inventory
+) -> list[Encoded]:
+    """Sentences in word pieces, with the teacher's vectors."""
     plain = labelled.without_overlap(plain_sentences(data, inventory), corpus.test_texts)
     everything = list(with_all_targets(corpus.train + plain, inventory))
-    items = batching.encode(everything, batching.load_tokenizer(teacher.ENCODER), inventory)
+    items = batching.encode(everything, batching.load_tokenizer(), inventory)
     items = [item for item in items if len(item.pieces) < 8 * len(item.spans) or any(item.gold)]
-    model.encoder.to(loop.fastest_dtype())  # cast once, not at every batch
     for group in batching.by_length(items, 1024, random.Random(0)):
-        vectors = model(batching.collate(group)).half().split([len(item.spans) for item in group])
+        vectors = (
+            model.encoder(batching.collate(group)).half().split([len(item.spans) for item in group])
+        )
         for item, own in zip(group, vectors, strict=True):
             item.teacher_vectors = own.numpy()
     return items
-
-
-def in_student_pieces(items: list[Encoded], student_encoder: str) -> list[Encoded]:
-    """The two encoders share their word pieces, but number them differently."""
-    numbers = batching.load_tokenizer(student_encoder).get_vocab()
-    special = {"<s>": "[CLS]", "</s>": "[SEP]"}
-    new = {
-        number: numbers.get(special.get(piece, piece), numbers["[UNK]"])
-        for piece, number in batching.load_tokenizer(teacher.ENCODER).get_vocab().items()
-    }
-    return [replace(item, pieces=[new[piece] for piece in item.pieces]) for item in items]

@@ -14,20 +14,15 @@ from torch import nn
 
 from training import batching
 from training.batching import Encoded
+from training.encoder import HEADS, Encoder, Layer
 from training.graph import FLOAT, INT32, INT64, Graph
-from training.student import HEADS, Layer, Student
+from wsdengine.methods.sense_vectors import quantised
 
 MICROSOFT = "com.microsoft"
 
 
-def to_int8(rows: torch.Tensor, limit: int = 127) -> tuple[np.ndarray, np.ndarray]:
-    """Integers, and a scale per row."""
-    scales = rows.detach().abs().amax(1).clamp(min=1e-8) / limit
-    return (rows.detach() / scales[:, None]).round().to(torch.int8).numpy(), scales.numpy()
-
-
 @torch.no_grad()
-def input_ranges(student: Student, sample: list[Encoded]) -> dict[nn.Module, tuple[float, float]]:
+def input_ranges(student: Encoder, sample: list[Encoded]) -> dict[nn.Module, tuple[float, float]]:
     """The range of each linear layer's input, leaving out the rarest extremes."""
     seen: dict[nn.Module, list[torch.Tensor]] = {}
 
@@ -42,7 +37,10 @@ def input_ranges(student: Student, sample: list[Encoded]) -> dict[nn.Module, tup
     for hook in hooks:
         hook.remove()
     extremes = {module: torch.cat(parts, 1) for module, parts in seen.items()}
-    return {m: (float(low.quantile(0.002)), float(high.quantile(0.998))) for m, (low, high) in extremes.items()}
+    return {
+        m: (float(low.quantile(0.002)), float(high.quantile(0.998)))
+        for m, (low, high) in extremes.items()
+    }
 
 
 class _Encoder:
@@ -53,20 +51,31 @@ class _Encoder:
         low, high = self._ranges[module]
         scale = np.float32((high - low) / 255)
         zero = np.uint8(round(-low / scale))
-        weights, scales = to_int8(module.weight, 63)
-        inputs = self.graph.op("QuantizeLinear", state, scale, zero), weights.T.copy(), scale, scales
-        return self.graph.op("MatMulIntegerToFloat", *inputs, zero, "", module.bias, domain=MICROSOFT)
+        weights, scales = quantised(module.weight.detach().numpy(), 63)
+        inputs = (
+            self.graph.op("QuantizeLinear", state, scale, zero),
+            weights.T.copy(),
+            scale,
+            scales,
+        )
+        return self.graph.op(
+            "MatMulIntegerToFloat", *inputs, zero, "", module.bias, domain=MICROSOFT
+        )
 
     def norm(self, module: Any, state: str, change: str) -> str:
         both = self.graph.op("Add", state, change)
-        return self.graph.op("LayerNormalization", both, module.weight, module.bias, epsilon=module.eps)
+        return self.graph.op(
+            "LayerNormalization", both, module.weight, module.bias, epsilon=module.eps
+        )
 
     def layer(self, layer: Layer, state: str, rows: str | None) -> str:
         op, width = self.graph.op, layer.qkv.in_features
         heads = op("Reshape", self.linear(layer.qkv, state), [0, 0, 3, HEADS, width // HEADS])
         heads = op("Transpose", heads, perm=[2, 0, 3, 1, 4])
         query, key, value = (op("Gather", heads, part) for part in range(3))
-        scores = op("FusedMatMul", query, key, transB=1, alpha=(width // HEADS) ** -0.5, domain=MICROSOFT)
+        scores = op(
+            "FusedMatMul", query, key, transB=1, alpha=(width // HEADS) ** -0.5, domain=MICROSOFT
+        )
         attended = op("Transpose", op("MatMul", op("Softmax", scores), value), perm=[0, 2, 1, 3])
         attended = op("Reshape", attended, [0, 0, width])
         if rows:
@@ -76,19 +85,25 @@ class _Encoder:
         return self.norm(layer.norm, state, self.linear(layer.down, hidden))
 
 
-def export(student: Student, sample: list[Encoded], path: Path) -> None:
+def export(student: Encoder, sample: list[Encoded], path: Path) -> None:
     """Inputs: sentences of equal length, and each target's (sentence, piece). A vector per target."""
     encoder = _Encoder(input_ranges(student, sample))
     graph, op = encoder.graph, encoder.graph.op
     pieces, rows = graph.input("pieces", INT32, ["b", "l"]), graph.input("targets", INT64, ["t", 2])
-    table, scales = to_int8(student.words.weight)
-    words = op("Mul", op("Cast", op("Gather", table, pieces), to=FLOAT), op("Gather", scales[:, None], pieces))
+    table, scales = quantised(student.words.weight.detach().numpy())
+    words = op(
+        "Mul",
+        op("Cast", op("Gather", table, pieces), to=FLOAT),
+        op("Gather", scales[:, None], pieces),
+    )
     positions = op("Slice", student.positions, [0], op("Shape", pieces, start=1))
     state = encoder.norm(student.norm, words, positions)
     *lower, last = (layer for layer in student.layers if isinstance(layer, Layer))
     for layer in lower:
         state = encoder.layer(layer, state, None)
-    mean = op("Gather", op("ReduceMean", state, axes=[1], keepdims=0), op("Gather", rows, 0, axis=1))
+    mean = op(
+        "Gather", op("ReduceMean", state, axes=[1], keepdims=0), op("Gather", rows, 0, axis=1)
+    )
     both = op("Concat", encoder.layer(last, state, rows), mean, axis=1)
     maps = student.word_map, student.sentence_map
     weight = torch.cat([linear.weight for linear in maps], 1)

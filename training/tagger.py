@@ -11,6 +11,7 @@ from torch.nn import functional
 from transformers import AutoModel, AutoTokenizer
 
 from training import labelled, loop, tagger_data
+from training.batching import PRETRAINED
 from training.graph import FLOAT, INT32, Graph
 from training.inventory import Inventory
 from training.tagger_data import Tagged
@@ -22,7 +23,6 @@ from wsdengine.text.morphology import fold
 from wsdengine.text.tokens import CLITICS
 from wsdengine.text.vocabulary import HASHED_ROWS, Vocabulary
 
-WORD_KNOWLEDGE = "sentence-transformers/all-MiniLM-L6-v2"
 WIDTH = 96
 STEPS = (1, 2, 1, 2)
 EPOCHS = 10
@@ -56,7 +56,9 @@ class Tagger(nn.Module):
         graph = Graph()
         rows, mask = graph.input("rows", INT32, ["n", "f"]), graph.input("mask", FLOAT, ["n", 1])
         table = (self.embedding.weight + self.project(self.pretrained)).half()
-        gathered = graph.op("Gather", graph.op("Cast", table, to=FLOAT), graph.op("Transpose", rows))
+        gathered = graph.op(
+            "Gather", graph.op("Cast", table, to=FLOAT), graph.op("Transpose", rows)
+        )
         state = graph.op("Mul", graph.op("ReduceSum", gathered, [0], keepdims=0), mask)
         end = [np.iinfo(np.int64).max]
         for step, layer in zip(STEPS, self.layers, strict=True):
@@ -104,7 +106,9 @@ def tensors(sentences: list[Tagged], words: Vocabulary) -> list[torch.Tensor]:
     )
     shown = np.array([word.shows_multiwords for word in given])[owner[matches.first]]
     inside = owner[matches.first] == owner[matches.last]
-    targets[matches.first[shown & (whole | ~inside)], IS_MULTIWORD] = whole[shown & (whole | ~inside)]
+    targets[matches.first[shown & (whole | ~inside)], IS_MULTIWORD] = whole[
+        shown & (whole | ~inside)
+    ]
 
     # The parts of a multiword or a compound keep no label, unless it is a name or a known entry.
     is_part = np.bincount(owner)[owner] > 1
@@ -122,11 +126,13 @@ def tensors(sentences: list[Tagged], words: Vocabulary) -> list[torch.Tensor]:
 
 def known_words(sentences: list[Tagged]) -> tuple[list[str], torch.Tensor]:
     """The words that get a row, and a table of what a pretrained model knows about each."""
-    pieces = AutoTokenizer.from_pretrained(WORD_KNOWLEDGE).get_vocab()
-    counts = Counter(fold(part) for s in sentences for word in s.words for part in word.text.split())
+    pieces = AutoTokenizer.from_pretrained(PRETRAINED).get_vocab()
+    counts = Counter(
+        fold(part) for s in sentences for word in s.words for part in word.text.split()
+    )
     frequent = {word for word, count in counts.items() if count > 2}
     words = sorted(frequent | {piece for piece in pieces if piece.isascii() and piece.isalpha()})
-    vectors = AutoModel.from_pretrained(WORD_KNOWLEDGE).get_input_embeddings().weight.detach()
+    vectors = AutoModel.from_pretrained(PRETRAINED).get_input_embeddings().weight.detach()
     vectors = (vectors - vectors.mean(0)) / vectors.std() / 2
     table = torch.zeros(HASHED_ROWS + 1 + len(words), vectors.shape[1])
     for row, word in enumerate(words, HASHED_ROWS + 1):

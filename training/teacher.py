@@ -1,4 +1,4 @@
-"""The teacher: a full-size encoder that learns target vectors, and the sense vectors they meet."""
+"""The teacher: the whole encoder learns from labels, together with the sense vectors."""
 
 import random
 from collections.abc import Callable
@@ -10,21 +10,18 @@ from torch.nn import functional
 from transformers import AutoModel
 
 from training import batching, loop
-from training.batching import SOURCES, Batch, Encoded
-from training.corpus import Corpus
+from training.batching import PRETRAINED, SOURCES, Batch, Encoded
+from training.encoder import WIDTH, Encoder
 from training.inventory import Inventory
 
-ENCODER = "sentence-transformers/all-mpnet-base-v2"
-WIDTH = 256
-FROZEN_LAYERS = 4
 ANCESTORS = 3
 
 
 @torch.no_grad()
 def embed_glosses(inventory: Inventory) -> torch.Tensor:
     """A frozen embedding per synset: of its gloss if it is a candidate, else of its lemmas."""
-    encoder = AutoModel.from_pretrained(ENCODER).eval()
-    tokenizer = batching.load_tokenizer(ENCODER)
+    encoder = AutoModel.from_pretrained(PRETRAINED).eval()
+    tokenizer = batching.load_tokenizer()
     ambiguous = set(inventory.ambiguous)
     items = []
     for number, synset in enumerate(inventory.synsets):
@@ -36,7 +33,7 @@ def embed_glosses(inventory: Inventory) -> torch.Tensor:
     with loop.bfloat16():
         for group in batching.by_length(items, 1024, random.Random(0)):
             pieces = batching.padded([item.pieces for item in group], -1)
-            states = encoder(pieces.clamp(min=1), pieces >= 0).last_hidden_state.float()
+            states = encoder(pieces.clamp(min=0), pieces >= 0).last_hidden_state.float()
             summed = (states * (pieces >= 0)[..., None]).sum(1)
             vectors[[item.source for item in group]] = functional.normalize(summed, dim=1)
     return vectors
@@ -80,35 +77,24 @@ class SenseVectors(nn.Module):
         vectors: torch.Tensor = self.map(features) + (learned * kept).sum(1)
         return vectors
 
+    @torch.no_grad()
+    def table(self) -> torch.Tensor:
+        return torch.cat([self(part) for part in torch.arange(len(self.features)).split(8192)])
+
 
 class Teacher(nn.Module):
     def __init__(self, inventory: Inventory, glosses: torch.Tensor) -> None:
         super().__init__()
-        self.encoder = AutoModel.from_pretrained(
-            ENCODER, hidden_dropout_prob=0, attention_probs_dropout_prob=0, add_pooling_layer=False
-        )
-        self.encoder.embeddings.requires_grad_(False)
-        self.encoder.encoder.relative_attention_bias.requires_grad_(False)
-        self.encoder.encoder.layer[:FROZEN_LAYERS].requires_grad_(False)
+        self.encoder = Encoder()
+        self.encoder.words.requires_grad_(False)
         # Both sides start from the glosses' principal axes, so training starts from raw similarity.
         basis = torch.linalg.eigh(glosses[inventory.ambiguous].T.cov())[1][:, -WIDTH:].T
-        self.senses = SenseVectors(inventory, glosses, basis.clone())
-        self.map = nn.Linear(2 * basis.shape[1], WIDTH)
-        self.map.weight.data = torch.cat([0.7 * basis, 0.3 * basis], 1)
-        nn.init.zeros_(self.map.bias)
+        self.senses = SenseVectors(inventory, glosses, basis)
+        self.encoder.word_map.weight.data = 1.5 * basis
+        for parameter in (self.encoder.word_map.bias, *self.encoder.sentence_map.parameters()):
+            nn.init.zeros_(parameter)
         weights = [0.2 if source in ("examples", "glosses") else 0.6 for source in SOURCES]
         self.count_weights = nn.Parameter(torch.tensor(weights))
-
-    def forward(self, batch: Batch) -> torch.Tensor:
-        """A vector per target, from its word pieces and its whole sentence."""
-        with loop.bfloat16():
-            states = self.encoder(batch.pieces, batch.mask).last_hidden_state.float()
-        sums = functional.pad(states.cumsum(1), (0, 0, 1, 0))
-        word = sums[batch.rows, batch.spans[:, 1]] - sums[batch.rows, batch.spans[:, 0]]
-        sentence = sums[batch.rows, batch.mask.sum(1)[batch.rows]]
-        both = torch.cat([functional.normalize(word), functional.normalize(sentence)], 1)
-        vectors: torch.Tensor = 14 * self.map(both)
-        return vectors
 
 
 def logits(
@@ -142,39 +128,43 @@ def accuracy(score: Callable[[Batch], torch.Tensor], tuning: dict[str, list[Enco
     return ", ".join(figures)
 
 
-def train(inventory: Inventory, corpus: Corpus, glosses: torch.Tensor, work: Path) -> Teacher:
+def train(
+    inventory: Inventory,
+    items: list[Encoded],
+    tuning: dict[str, list[Encoded]],
+    glosses: torch.Tensor,
+    work: Path,
+) -> Teacher:
     torch.manual_seed(0)
     rng = random.Random(0)
     teacher = Teacher(inventory, glosses)
-    tokenizer = batching.load_tokenizer(ENCODER)
-    items = batching.encode(corpus.train, tokenizer, inventory)
-    tuning = {
-        "held out": batching.encode(corpus.held_out, tokenizer, inventory),
-        "semeval2007": batching.encode(corpus.semeval2007, tokenizer, inventory),
-    }
     # Sentences with few labels cost more than they teach. The second pass keeps the best labels.
     masc = SOURCES.index("masc")
-    first = [i for i in items if i.source != masc or len(i.pieces) < 6 * len(i.spans)]
-    second = [i for i in items if i.source != masc and len(i.pieces) < 11 * len(i.spans)]
-    steps = batching.by_length(first, 1000, rng) + batching.by_length(second, 1000, rng)
+    first = [i for i in items if i.source != masc or len(i.pieces) < 7 * len(i.spans)]
+    second = [i for i in items if i.source != masc and len(i.pieces) < 16 * len(i.spans)]
+    steps = batching.by_length(first, 1200, rng) + batching.by_length(second, 1200, rng)
 
     def score(batch: Batch) -> torch.Tensor:
-        return logits(teacher(batch), batch, teacher.senses, teacher.count_weights)
+        return logits(teacher.encoder(batch), batch, teacher.senses, teacher.count_weights)
 
     def loss(group: list[Encoded]) -> torch.Tensor:
         batch = batching.collate(group)
         return gold_loss(score(batch), batch).sum() / 170
 
-    encoder = [parameter for parameter in teacher.encoder.parameters() if parameter.requires_grad]
+    encoder = teacher.encoder
+    maps = [*encoder.word_map.parameters(), *encoder.sentence_map.parameters()]
+    body = [*encoder.layers.parameters(), *encoder.norm.parameters(), encoder.positions]
     dense = torch.optim.AdamW(
         [
-            {"params": encoder, "lr": 7e-5},
-            {"params": [*teacher.map.parameters(), teacher.senses.map.weight], "lr": 4e-4},
+            {"params": body, "lr": 1.6e-4},
+            {"params": [*maps, teacher.senses.map.weight], "lr": 8e-4},
             {"params": [teacher.count_weights], "lr": 2e-3},
         ],
         fused=True,
     )
-    sparse = torch.optim.SparseAdam(teacher.senses.learned.parameters(), lr=8e-4)
+    sparse = torch.optim.SparseAdam(teacher.senses.learned.parameters(), lr=1.2e-3)
     checkpoint = work / "teacher.pt"
-    loop.fit(teacher, [dense, sparse], steps, loss, lambda: accuracy(score, tuning), checkpoint, 400)
+    loop.fit(
+        teacher, [dense, sparse], steps, loss, lambda: accuracy(score, tuning), checkpoint, 400
+    )
     return teacher

@@ -17,9 +17,9 @@ from training.labelled import archive_members
 from wsdengine.corpus import reading
 from wsdengine.corpus.readers.base import Notes, ReadOptions
 from wsdengine.lexicon.lexicon import Lexicon
-from wsdengine.methods.catalogue import Settings
 from wsdengine.methods.base import Method
 from wsdengine.methods.batch import Batch
+from wsdengine.methods.catalogue import Settings
 from wsdengine.methods.gloss_dfr import GlossDfr
 from wsdengine.records import Document
 from wsdengine.runs.workbench import Workbench
@@ -53,7 +53,9 @@ def write_held_out(data: Path, folder: Path) -> Path:
     for text in root:
         text.set("id", f"semcor.{text.get('id')}")
     lines = [f"semcor.{line}" for line in key.decode().splitlines()]
-    (folder / "held-out.gold.key.txt").write_text("".join(f"{x}\n" for x in lines if x.split()[0] in kept))
+    (folder / "held-out.gold.key.txt").write_text(
+        "".join(f"{x}\n" for x in lines if x.split()[0] in kept)
+    )
     ElementTree.ElementTree(root).write(folder / "held-out.data.xml")
     return folder / "held-out.data.xml"
 
@@ -67,7 +69,9 @@ def read_tuning_data(data: Path) -> TuningData:
     return TuningData(documents, {line[0]: line[1:] for line in lines})
 
 
-def fair_batches(bench: Workbench, method: Method, data: TuningData) -> Iterator[tuple[Batch, np.ndarray, np.ndarray]]:
+def fair_batches(
+    bench: Workbench, method: Method, data: TuningData
+) -> Iterator[tuple[Batch, np.ndarray, np.ndarray]]:
     """Ambiguous targets, whether each candidate is right, and each target's weight.
 
     WordNet's counts, and so its ranks, come from SemCor. A document's own labels are taken out.
@@ -76,7 +80,13 @@ def fair_batches(bench: Workbench, method: Method, data: TuningData) -> Iterator
     for whole in bench.batches(method):
         batch = whole.only(whole.candidates.sizes > 1)
         groups, details = batch.candidates, bench.lexicon.details(batch.sense.tolist())
-        pairs = list(zip(groups.spread(batch.targets.source_id), [details[s].sense_key for s in batch.sense.tolist()], strict=True))
+        pairs = list(
+            zip(
+                groups.spread(batch.targets.source_id),
+                [details[s].sense_key for s in batch.sense.tolist()],
+                strict=True,
+            )
+        )
         is_semcor = np.array([name.startswith("semcor") for name in batch.targets.source_id])
         taken = groups.spread(is_semcor) * [own[name.rsplit(".", 2)[0], key] for name, key in pairs]
         count, rank = np.maximum(batch.count - taken, 0), batch.rank.astype(float)
@@ -86,7 +96,11 @@ def fair_batches(bench: Workbench, method: Method, data: TuningData) -> Iterator
                 places = (count[span] > count[span][tied][0]).sum() + np.arange(1, tied.sum() + 1)
                 rank[span][tied] = places.mean() if taken[span][tied].any() else places
         batch.count, batch.rank = count, rank
-        yield batch, np.array([key in data.gold[name] for name, key in pairs]), np.where(is_semcor, 1, SEMEVAL_WEIGHT)
+        yield (
+            batch,
+            np.array([key in data.gold[name] for name, key in pairs]),
+            np.where(is_semcor, 1, SEMEVAL_WEIGHT),
+        )
 
 
 @dataclass
@@ -112,12 +126,19 @@ class Table:
 
     def fit(self, fixed: dict[str, float]) -> dict[str, float]:
         free = [name for name in (*self.features, combining.AGREEMENT) if name not in fixed]
-        spread = np.array([self.features[name].std() if name in self.features else 1 for name in free])
+        spread = np.array(
+            [self.features[name].std() if name in self.features else 1 for name in free]
+        )
 
         def weights(values: np.ndarray) -> dict[str, float]:
             return fixed | dict(zip(free, np.round(values / spread, 9).tolist(), strict=True))
 
-        best = minimize(lambda x: self.loss(weights(x)), np.zeros(len(free)), method="BFGS", options={"eps": 1e-5, "gtol": 3e-4})
+        best = minimize(
+            lambda x: self.loss(weights(x)),
+            np.zeros(len(free)),
+            method="BFGS",
+            options={"eps": 1e-5, "gtol": 3e-4},
+        )
         return {name: round(value, 4) for name, value in weights(best.x).items()}
 
 
@@ -150,15 +171,17 @@ def fit_weights(table: Table) -> dict[str, dict[str, float]]:
     for kind, fixed in (("counts", {}), ("ranks", {"count": 0.0, "count in SemCor": 0.0})):
         weights = widened.fit(fixed)
         fitted[kind] = {name: value for name, value in weights.items() if name not in extra}
-        log.info("%s: loss %.4f, accuracy %.4f", kind, widened.loss(weights), table.accuracy(fitted[kind]))
+        log.info(
+            "%s: loss %.4f, accuracy %.4f",
+            kind,
+            widened.loss(weights),
+            table.accuracy(fitted[kind]),
+        )
     return fitted
 
 
 def tune(lexicon: Lexicon, settings: Settings, data: Path, path: Path) -> None:
-    """Fit a method's weights and write them to `path`, where the method reads them."""
-    unset = {"count": 0.0, "rank": 0.0}
-    if not path.exists():
-        path.write_text(json.dumps({"counts": unset, "ranks": unset}))
+    """Fit a method's weights and write them to `path`."""
     bench, tuning = Workbench(lexicon), read_tuning_data(data)
     with bench.holding(tuning.documents):
         method = bench.method(settings)

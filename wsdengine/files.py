@@ -3,6 +3,7 @@
 import gc
 import hashlib
 import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -12,8 +13,13 @@ from wsdengine.errors import InputError
 
 PathLike = str | os.PathLike[str]
 
+_FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
+_NEEDS_QUOTES = re.compile(r'[",;\t\r\n]')
 
-def decode(data: bytes, encoding: str | None = None, declared: str | None = None) -> tuple[str, str]:
+
+def decode(
+    data: bytes, encoding: str | None = None, declared: str | None = None
+) -> tuple[str, str]:
     """The text and its encoding: the one given, else by BOM, else UTF-8, else Windows-1252.
 
     What markup `declared` comes after UTF-8, since editors convert a file and leave that line.
@@ -36,7 +42,23 @@ def existing(path: PathLike) -> Path:
 
 
 def read_text(path: PathLike) -> str:
+    if existing(path).is_dir():
+        raise InputError(f"{path} is a folder. Name a file.")
     return decode(existing(path).read_bytes())[0]
+
+
+def csv_cell(value: object) -> str:
+    """A cell that a spreadsheet shows as it is: text that would be a formula is led by '."""
+    if not isinstance(value, str):
+        return "" if value is None else str(value)
+    if _FORMULA.match(value):
+        value = "'" + value
+    return '"' + value.replace('"', '""') + '"' if _NEEDS_QUOTES.search(value) else value
+
+
+def unguarded(cell: str) -> str:
+    """The text that `csv_cell` was given."""
+    return cell[1:] if cell[:1] == "'" and _FORMULA.match(cell[1:]) else cell
 
 
 def digest(*parts: str | bytes) -> str:
@@ -49,23 +71,31 @@ def digest(*parts: str | bytes) -> str:
 
 @contextmanager
 def atomic_output(path: PathLike, overwrite: bool) -> Iterator[Path]:
-    """A folder in which to write `path` and any companions. They appear only on success."""
+    """Where to write `path`, and beside it any companions. They appear only on success."""
     target = Path(path).expanduser()
 
     def refuse_existing(file: Path) -> None:
+        if file.exists() and not file.is_file():
+            raise InputError(f"{file} is not a plain file. Name a file.")
         if file.exists() and not overwrite:
             raise InputError(f"{file} exists. Name another file, or pass --overwrite.")
 
     refuse_existing(target)
     if not target.parent.is_dir():
         raise InputError(f"There is no folder {target.parent}. Create it first.")
-    with TemporaryDirectory(prefix=".wsdengine-", dir=target.parent) as folder:
-        yield Path(folder) / target.name
-        drafts = {draft: target.with_name(draft.name) for draft in Path(folder).iterdir()}
-        for final in drafts.values():
-            refuse_existing(final)
-        for draft, final in drafts.items():
-            draft.replace(final)
+    try:
+        with TemporaryDirectory(prefix=".wsdengine-", dir=target.parent) as folder:
+            yield Path(folder) / target.name
+            drafts = {draft: target.with_name(draft.name) for draft in Path(folder).iterdir()}
+            for final in drafts.values():
+                refuse_existing(final)
+            for draft, final in drafts.items():
+                draft.replace(final)
+    except OSError as error:
+        raise InputError(
+            f"Cannot write {target}: {error.strerror or error}. "
+            "Check the folder's permissions and free space."
+        ) from None
 
 
 @contextmanager

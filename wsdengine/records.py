@@ -53,6 +53,15 @@ class Document:
 
 
 @dataclass(frozen=True)
+class SqlSource:
+    """Documents in a database of your own: its SQLAlchemy URL, and a table or a query."""
+
+    url: str = field(repr=False)
+    table: str | None = None
+    query: str | None = None
+
+
+@dataclass(frozen=True)
 class Problem:
     """A file, row or document that was left out, and why."""
 

@@ -14,29 +14,36 @@ ID = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
 column = partial(sa.Column, nullable=False)
 
 # Run 0 holds the corrections. A run's batches show once a command has published them.
+# Two conditions are written as arithmetic so that no planner takes them for a range to scan.
+ROWS = """
+    SELECT r.id AS run, r.method, c.id AS corpus_id, c.name AS corpus, c.lexicon_id, a.text_id,
+        t.name AS document, a.sentence, a.start_char, a.word, a.sense_id, a.confidence,
+        a.decided_by, a.source_id
+    FROM corpora c
+    JOIN runs r ON {runs}
+    JOIN texts t ON t.corpus_id = c.id AND t.state = 0
+    JOIN assignments a ON a.text_id = t.id AND a.batch_id - r.published_batch <= 0
+    WHERE {rows}
+"""
+CURRENT_OR_CORRECTED = """
+    a.run_id IN (0, r.id) AND a.sense_id + 0 IS NOT NULL AND NOT EXISTS (
+        SELECT 1 FROM assignments k
+        WHERE k.text_id = a.text_id AND k.run_id = 0 AND k.start_char = a.start_char
+            AND a.run_id <> 0)
+"""
 ASSIGNMENTS = """
-    SELECT {run} c.name AS corpus, t.name AS document, a.sentence, a.start_char,
+    SELECT {run} a.corpus, a.document, a.sentence, a.start_char,
         a.start_char + length(a.word) AS end_char, a.word, e.lemma, e.pos, s.key AS sense_key,
         y.name AS synset_id, y.ili, y.supersense, y.definition,
         CAST(a.confidence AS DOUBLE PRECISION) / 10000 AS confidence,
         CASE a.decided_by WHEN 0 THEN 'context' WHEN 1 THEN 'only-sense' WHEN 2 THEN 'fallback'
             WHEN 3 THEN 'baseline' ELSE 'correction' END AS decided_by,
-        r.method, l.name AS lexicon, a.source_id
-    FROM corpora c
-    JOIN lexicons l ON l.id = c.lexicon_id
-    JOIN runs r ON {runs}
-    JOIN texts t ON t.corpus_id = c.id AND t.state = 0
-    JOIN assignments a ON a.text_id = t.id AND a.batch_id <= r.published_batch
+        a.method, l.name AS lexicon, a.source_id
+    FROM {rows} a
+    JOIN lexicons l ON l.id = a.lexicon_id
     JOIN senses s ON s.id = a.sense_id
     JOIN entries e ON e.id = s.entry_id
     JOIN synsets y ON y.id = s.synset_id
-    WHERE {rows}
-"""
-CURRENT_OR_CORRECTED = """
-    a.run_id IN (0, r.id) AND NOT EXISTS (
-        SELECT 1 FROM assignments k
-        WHERE k.text_id = a.text_id AND k.run_id = 0 AND k.start_char = a.start_char
-            AND a.run_id <> 0)
 """
 VIEWS = {
     "documents": """
@@ -56,12 +63,10 @@ VIEWS = {
         JOIN sentence_spans s ON s.text_id = t.id
         JOIN passages p ON p.id = s.passage_id
     """,
-    "sense_assignments": ASSIGNMENTS.format(
-        run="", runs="r.id = c.current_run_id", rows=CURRENT_OR_CORRECTED
-    ),
-    "run_assignments": ASSIGNMENTS.format(
-        run="r.id AS run,", runs="r.corpus_id = c.id", rows="a.run_id = r.id"
-    ),
+    "current_rows": ROWS.format(runs="r.id = c.current_run_id", rows=CURRENT_OR_CORRECTED),
+    "run_rows": ROWS.format(runs="r.corpus_id = c.id", rows="a.run_id = r.id"),
+    "sense_assignments": ASSIGNMENTS.format(run="", rows="current_rows"),
+    "run_assignments": ASSIGNMENTS.format(run="a.run,", rows="run_rows"),
     "sense_frequencies": """
         SELECT corpus, lemma, pos, sense_key, lexicon, synset_id, definition,
             COUNT(*) AS occurrences, COUNT(DISTINCT document) AS documents

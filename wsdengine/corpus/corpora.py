@@ -36,7 +36,9 @@ def find_or_create(session: Session, name: str, lexicon_id: int) -> Any:
 
 
 def live_text(session: Session, corpus: Any, document: str) -> Any:
-    text = session.row(tables.texts.select().filter_by(corpus_id=corpus.id, name=document, state=LIVE))
+    text = session.row(
+        tables.texts.select().filter_by(corpus_id=corpus.id, name=document, state=LIVE)
+    )
     if text is None:
         raise InputError(
             f"Corpus {corpus.name} has no document '{document}'. The `documents` view lists them."
@@ -71,7 +73,9 @@ def promote(session: Session, corpus_id: int, run_id: int | None) -> None:
     rows = session.rows("corpus/promotable", corpus=corpus_id, run=run_id or -1)
     remove_texts(session, [row.old_id for row in rows if row.old_id is not None])
     if rows:
-        update = tables.texts.update().where(tables.texts.c.id == sa.bindparam("new")).values(state=LIVE)
+        update = (
+            tables.texts.update().where(tables.texts.c.id == sa.bindparam("new")).values(state=LIVE)
+        )
         session.connection.execute(update, [{"new": row.new_id} for row in rows])
 
 
@@ -91,7 +95,9 @@ def storable(text: str) -> str:
 
 def drop(session: Session, corpus: Any) -> None:
     texts, runs = tables.texts, tables.runs
-    remove_texts(session, session.values(sa.select(texts.c.id).filter_by(corpus_id=corpus.id)), False)
+    remove_texts(
+        session, session.values(sa.select(texts.c.id).filter_by(corpus_id=corpus.id)), False
+    )
     own_runs = sa.select(runs.c.id).filter_by(corpus_id=corpus.id)
     session.execute(tables.batches.delete().where(tables.batches.c.run_id.in_(own_runs)))
     for table in (runs, tables.problems):

@@ -104,7 +104,9 @@ class Ingest:
 
 
 class _Group:
-    def __init__(self, session: Session, corpus_id: int, documents: list[Document], ingest: Ingest) -> None:
+    def __init__(
+        self, session: Session, corpus_id: int, documents: list[Document], ingest: Ingest
+    ) -> None:
         self._session, self._corpus_id, self._documents = session, corpus_id, documents
         self._ingest, self._outcome = ingest, _Outcome()
         self._new: list[tuple[Document, str, str, int]] = []
@@ -134,9 +136,22 @@ class _Group:
             for text_id, (document, name, digest, state) in enumerate(self._new, first):
                 layout.add(text_id, document)
                 metadata = json.dumps(_plain(document.metadata), ensure_ascii=False)
-                rows.append((text_id, self._corpus_id, state, name, document.name, document.source, digest, metadata))
+                rows.append(
+                    (
+                        text_id,
+                        self._corpus_id,
+                        state,
+                        name,
+                        document.name,
+                        document.source,
+                        digest,
+                        metadata,
+                    )
+                )
                 self._outcome.seen.add(text_id)
-            passages, sentences = layout.rows(self._session.reserve_ids("passages", len(layout.passages)))
+            passages, sentences = layout.rows(
+                self._session.reserve_ids("passages", len(layout.passages))
+            )
             self._session.insert(tables.texts, rows)
             self._session.insert(tables.passages, passages)
             self._session.insert(tables.sentence_spans, sentences)

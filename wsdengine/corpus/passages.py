@@ -33,7 +33,9 @@ class Layout:
                 low, high = (bisect_left(marks, at, key=lambda m: m.start) for at in (start, end))
                 own = json.dumps(marks[low:high], separators=(",", ":"), ensure_ascii=False)
             sizes = start, first, stop - 1, sum(counts[first:stop])
-            self.passages.append((text_id, *sizes, is_tokenised, is_one_context, own, text[start:end]))
+            self.passages.append(
+                (text_id, *sizes, is_tokenised, is_one_context, own, text[start:end])
+            )
             for number in range(first, stop):
                 piece, at = pieces[number], bounds[number]
                 span = at + len(piece) - len(piece.lstrip()), at + len(piece.rstrip())

@@ -32,7 +32,12 @@ _BY_SUFFIX = {
 }
 _CONTROL_BYTES = bytes(set(range(32)) - set(b"\t\n\v\f\r\x1a\x1b"))
 _MAX_NESTING = 3
-_SYNONYMS = {"part of speech": "pos", "part_of_speech": "pos", "gloss": "definition", "sense": "sense_key"}
+_SYNONYMS = {
+    "part of speech": "pos",
+    "part_of_speech": "pos",
+    "gloss": "definition",
+    "sense": "sense_key",
+}
 
 
 def check(paths: Sequence[files.PathLike], options: ReadOptions) -> None:
@@ -42,7 +47,9 @@ def check(paths: Sequence[files.PathLike], options: ReadOptions) -> None:
     try:
         codecs.lookup(options.encoding or "utf-8")
     except LookupError:
-        raise unknown("encoding", options.encoding, ("utf-8", "windows-1252", "big5", "...")) from None
+        raise unknown(
+            "encoding", options.encoding, ("utf-8", "windows-1252", "big5", "...")
+        ) from None
     for path in paths:
         if path != STDIN:
             files.existing(path)
@@ -61,7 +68,9 @@ def root(path: files.PathLike) -> str:
     return _printable(str(Path(path).expanduser().resolve()))
 
 
-def read_paths(paths: Sequence[files.PathLike], options: ReadOptions, notes: Notes) -> Iterator[Document]:
+def read_paths(
+    paths: Sequence[files.PathLike], options: ReadOptions, notes: Notes
+) -> Iterator[Document]:
     opened: set[Path] = set()
     for given in paths:
         if given == STDIN:
@@ -128,7 +137,9 @@ def _read(file: Input, budget: archives.Budget, depth: int, is_root: bool) -> It
             file.skip(file.name, "empty")
         elif archives.is_archive(file.name) and depth < _MAX_NESTING:
             for member, stream in archives.members(file.name, file.stream, budget):
-                inner = replace(file, name=archives.without_suffix(file.name), stream=stream, path=None)
+                inner = replace(
+                    file, name=archives.without_suffix(file.name), stream=stream, path=None
+                )
                 if member is not None:
                     member = _printable(member)
                     inner.name = member if is_root else f"{file.name}/{member}"
@@ -175,16 +186,22 @@ def _format(file: Input) -> str | None:
     return kind or "text"
 
 
-def read_table(path: files.PathLike, required: Sequence[str]) -> Iterator[tuple[str, Mapping[str, str]]]:
+def read_table(
+    path: files.PathLike, required: Sequence[str]
+) -> Iterator[tuple[str, Mapping[str, str]]]:
     """A small table of settings: each row's place, and its cells as text by lower-case column."""
     found = files.existing(path)
     with found.open("rb") as stream:
         file = Input(found.name, str(found), stream, ReadOptions(), Notes(), found)
         try:
-            for position, row in tabular.READERS.get(_format(file) or "", tabular.delimited)(file, required[0]):
+            for position, row in tabular.READERS.get(_format(file) or "", tabular.delimited)(
+                file, required[0]
+            ):
                 if isinstance(row, InputError):
                     raise InputError(f"row {position}: {row}")
-                cells = {tabular.column_key(k): records.cell_text(v).strip() for k, v in row.items()}
+                cells = {
+                    tabular.column_key(k): records.cell_text(v).strip() for k, v in row.items()
+                }
                 for synonym, column in _SYNONYMS.items():
                     if synonym in cells:
                         cells.setdefault(column, cells[synonym])
@@ -193,4 +210,6 @@ def read_table(path: files.PathLike, required: Sequence[str]) -> Iterator[tuple[
                 yield f"Row {position} of {found.name}", cells
         except Exception as error:
             reason = _reason(error).removesuffix(tabular.NAME_THE_COLUMN).rstrip("; ")
-            raise InputError(f"Cannot use {path}: {reason}. It needs: {', '.join(required)}.") from None
+            raise InputError(
+                f"Cannot use {path}: {reason}. It needs: {', '.join(required)}."
+            ) from None

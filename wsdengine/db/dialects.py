@@ -1,6 +1,7 @@
 """Everything that differs between SQLite and Postgres."""
 
 import os
+import re
 import sqlite3
 import zlib
 from collections.abc import Sequence
@@ -61,6 +62,7 @@ class Sqlite:
             connection.exec_driver_sql("PRAGMA journal_mode = WAL")  # readers never wait
 
     def translate(self, statement: str) -> str:
+        statement = statement.replace("json_array_elements_text(", "json_each(")
         return statement.replace("string_agg(", "group_concat(")
 
     def insert(self, connection: sa.Connection, table: sa.Table, rows: Sequence[Any]) -> None:
@@ -79,7 +81,8 @@ class Sqlite:
     def refresh_statistics(self, connection: sa.Connection, tables: Sequence[sa.Table]) -> None:
         """Nothing to do: the migration fixes SQLite's statistics, so its plans never drift."""
 
-    def forbid_changes(self, connection: sa.Connection) -> None:
+    def select_only(self, connection: sa.Connection, query: sa.TextClause, values: Any) -> Any:
+        """Run a user's statement. The connection is of no further use."""
         reading = (
             sqlite3.SQLITE_SELECT, sqlite3.SQLITE_READ, sqlite3.SQLITE_FUNCTION,
             sqlite3.SQLITE_RECURSIVE,
@@ -89,6 +92,12 @@ class Sqlite:
         driver.set_authorizer(
             lambda action, *_: sqlite3.SQLITE_OK if action in reading else sqlite3.SQLITE_DENY
         )
+        return connection.execute(query, values)
+
+    def typed_in(self, parameter: str, value: str) -> str:
+        """SQL for a value typed as text. One that reads as a number equals both 17 and '17'."""
+        is_number = re.fullmatch(r"-?(0|[1-9]\d{0,17})(\.\d+)?", value)
+        return f"CAST({parameter} AS NUMERIC)" if is_number else parameter
 
     def damage(self, connection: sa.Connection) -> list[str]:
         found = connection.exec_driver_sql("PRAGMA integrity_check").scalars()
@@ -122,14 +131,20 @@ class Postgres:
         self._lock = zlib.crc32(f"wsdengine {self._schema}".encode())
         self.engine = sa.create_engine(
             url.difference_update_query(["schema"]).set(drivername="postgresql+psycopg"),
-            connect_args={"connect_timeout": 10, "client_encoding": "utf8", "prepare_threshold": None},
+            connect_args={
+                "connect_timeout": 10,
+                "client_encoding": "utf8",
+                "prepare_threshold": None,
+            },
             pool_pre_ping=True,
         )
         sa.event.listen(self.engine, "connect", self._set_up, insert=True)
 
     def _set_up(self, connection: Any, _: object) -> None:
         if self._schema:
-            connection.execute("SELECT set_config('search_path', quote_ident(%s), false)", [self._schema])
+            connection.execute(
+                "SELECT set_config('search_path', quote_ident(%s), false)", [self._schema]
+            )
         connection.execute("SET jit = off")  # compiling costs more than these statements do
         connection.commit()
         self._has_connected = True
@@ -168,10 +183,13 @@ class Postgres:
         connection.exec_driver_sql("SET LOCAL default_statistics_target = 20")
         connection.exec_driver_sql(f"ANALYZE {', '.join(table.name for table in tables)}")
 
-    def forbid_changes(self, connection: sa.Connection) -> None:
-        # A prepared statement is a single one, so a COMMIT cannot end the read-only transaction.
-        driver: Any = connection.connection.driver_connection
-        driver.prepare_threshold = 0
+    def select_only(self, connection: sa.Connection, query: sa.TextClause, values: Any) -> Any:
+        """A cursor takes a single query, so no COMMIT can end the read-only transaction."""
+        return connection.execute(query, values, execution_options={"yield_per": 5000})
+
+    def typed_in(self, parameter: str, value: str) -> str:
+        """Postgres gives text the type that its place in the statement calls for."""
+        return parameter
 
     def damage(self, connection: sa.Connection) -> list[str]:
         return []

@@ -9,11 +9,12 @@ from sqlalchemy.exc import ArgumentError
 from wsdengine.errors import DatabaseError
 
 Address = str | os.PathLike[str] | None
+DEFAULT = "wsdengine.db"
 
 
 def parse(address: Address) -> URL:
     """A SQLite path or a SQLAlchemy URL; by default $WSDENGINE_DB, else wsdengine.db."""
-    text = os.fspath(address or os.environ.get("WSDENGINE_DB") or "wsdengine.db")
+    text = os.fspath(address or os.environ.get("WSDENGINE_DB") or DEFAULT)
     malformed = DatabaseError(
         "The database address is malformed. Give a file's path, or a URL such as "
         "postgresql://user:password@host/name, with any @ in the password written as %40."

@@ -17,7 +17,9 @@ def needs_english(content: Content) -> bool:
     defined = sum(bool(synset.definition) for synset in content.synsets.values())
     is_thin = 2 * defined < len(content.synsets) or not content.synset_relations
     has_ili = any(synset.ili for synset in content.synsets.values())
-    return is_thin and has_ili and not content.extends and not catalogue.is_english(content.language)
+    return (
+        is_thin and has_ili and not content.extends and not catalogue.is_english(content.language)
+    )
 
 
 def borrow_structure(session: Session, content: Content) -> str:

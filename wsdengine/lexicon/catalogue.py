@@ -52,14 +52,14 @@ def normal_key(key: str) -> str:
     return re.sub(r"%3(:\d\d:\d\d:[^:]+:\d\d)$", r"%5\1", key)
 
 
-def resolve(session: Session, lexicon: Any, name: str) -> tuple[int, int | None]:
+def resolve(session: Session, lexicon_id: int, name: str) -> tuple[int, int | None]:
     """The synset that a key, synset id, ILI or bank.n.02 names; and the sense, if it is a key."""
     name = name.strip()
     numbered = re.fullmatch(r"(.+)\.([nvasr])\.(\d{1,3})", name.lower())
     lemma, pos, rank = numbered.groups() if numbered else ("", "", "0")
     row = session.row(
         "lexicon/resolve",
-        lexicon=lexicon.id,
+        lexicon=lexicon_id,
         name=name,
         key=normal_key(name),
         lemma=lemma.replace("_", " "),
@@ -67,6 +67,7 @@ def resolve(session: Session, lexicon: Any, name: str) -> tuple[int, int | None]
         rank=int(rank),
     )
     if row is None:
+        lexicon = session.row(tables.lexicons.select().filter_by(id=lexicon_id))
         raise InputError(
             f"{lexicon.name} has no sense '{name}'. Give a sense key, a synset id, an ILI or a "
             "name such as bank.n.02; `wsdengine senses WORD` lists them."

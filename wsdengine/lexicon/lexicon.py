@@ -34,7 +34,9 @@ class Senses(NamedTuple):
 class Lexicon:
     """Arrays are indexed by the tables' ids, and are read when first used."""
 
-    def __init__(self, database: Database, lexicon_id: int, progress: Progress = no_progress) -> None:
+    def __init__(
+        self, database: Database, lexicon_id: int, progress: Progress = no_progress
+    ) -> None:
         self.database, self.id, self.progress = database, lexicon_id, progress
         with database.read() as session:
             self.row = session.row(self._own_row)
@@ -65,7 +67,9 @@ class Lexicon:
             )
             with self.database.read() as session:
                 data = b"".join(session.values(query.order_by(table.c.chunk)))
-            self._prepared[name] = arrays.from_bytes(data) if data else self._build(name, build, query)
+            self._prepared[name] = (
+                arrays.from_bytes(data) if data else self._build(name, build, query)
+            )
         return self._prepared[name]
 
     def _build(self, name: str, build: Callable[[], Arrays], stored: sa.Select[Any]) -> Arrays:
@@ -104,6 +108,12 @@ class Lexicon:
             }
 
     @cached_property
+    def ambiguous_synsets(self) -> np.ndarray:
+        """The synsets that a method may have to choose between."""
+        senses = self.senses
+        return np.unique(senses.synset[np.diff(senses.first)[senses.entry] > 1])
+
+    @cached_property
     def senses(self) -> Senses:
         def build() -> Arrays:
             columns = [np.array(column, np.int32) for column in self.columns("lexicon/senses")]
@@ -120,7 +130,9 @@ class Lexicon:
             np.bitwise_or.at(kinds, senses.entry, senses.kind)
             weights = np.bincount(senses.entry, senses.count_ + 1).astype(int)
             rows = zip(*self.own_columns(tables.entries, "id", "lemma", "pos"), strict=True)
-            in_use = {entry: (kind, weights[entry]) for entry, kind in enumerate(kinds.tolist()) if kind}
+            in_use = {
+                entry: (kind, weights[entry]) for entry, kind in enumerate(kinds.tolist()) if kind
+            }
             entries = [Entry(*row, *in_use[row[0]]) for row in rows if row[0] in in_use]
             forms = zip(*self.columns("lexicon/forms"), strict=True)
             return build_index(entries, [form for form in forms if form[1] in in_use])

@@ -82,7 +82,9 @@ class _Load:
         name, wanted = specifier(self.lexicon), specifier(self.lexicon["extends"])
         base = catalogue.find(session, wanted)
         if base is None:
-            raise LexiconError(f"{name} extends {wanted}. First run: wsdengine lexicon load {wanted}")
+            raise LexiconError(
+                f"{name} extends {wanted}. First run: wsdengine lexicon load {wanted}"
+            )
         if stored and stored.extends_id != base.id:
             raise LexiconError(f"{name} is already loaded for another lexicon. Rename this one.")
         digest = files.digest(repr(self.lexicon))
@@ -92,7 +94,9 @@ class _Load:
         content = self._flatten({sense.entry_name: (sense.written, sense.pos) for sense in senses})
         if stored:
             store.retire(session, stored.id)
-            session.execute(lexicons.update().where(lexicons.c.id == stored.id).values(digest=digest))
+            session.execute(
+                lexicons.update().where(lexicons.c.id == stored.id).values(digest=digest)
+            )
         own_id = stored.id if stored else self._register(content, digest=digest, extends_id=base.id)
         self._write(content, base.id, own_id)
         _revise(session, base.id)

@@ -118,7 +118,11 @@ class Matrices:
             return {term: term for term in self.terms}
         entries = self._lexicon.prepared("term entries 1", build)["entry"].tolist()
         lemmas = self._lexicon.index.lemmas
-        return {term: lemmas[entry] for term, entry in zip(self.terms, entries, strict=True) if entry >= 0}
+        return {
+            term: lemmas[entry]
+            for term, entry in zip(self.terms, entries, strict=True)
+            if entry >= 0
+        }
 
     def content_lemma(self, term: str) -> str | None:
         """A gloss word's lemma, or None for a function word or a number."""

@@ -39,7 +39,7 @@ def as_extension(
         }
         if row.get("hypernym"):
             try:
-                number, _ = catalogue.resolve(session, base, row["hypernym"])
+                number, _ = catalogue.resolve(session, base.id, row["hypernym"])
             except InputError as error:
                 raise LexiconError(f"{place}: {error}") from None
             parent = session.row(tables.synsets.select().where(tables.synsets.c.id == number))

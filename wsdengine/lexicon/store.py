@@ -151,7 +151,9 @@ class Writer:
 def retire(session: Session, extension_id: int) -> None:
     """Take an extension's senses out of use. They stay, because earlier runs point to them."""
     senses, synsets = tables.senses, tables.synsets
-    session.execute(senses.update().where(senses.c.extension_id == extension_id).values(is_retired=True))
+    session.execute(
+        senses.update().where(senses.c.extension_id == extension_id).values(is_retired=True)
+    )
     for table in (tables.sense_relations, tables.synset_relations):
         session.execute(table.delete().where(table.c.extension_id == extension_id))
     own = sa.select(synsets.c.id).where(synsets.c.extension_id == extension_id)

@@ -88,7 +88,11 @@ def choose(method: Method, batch: Batch) -> tuple[Scores, np.ndarray, np.ndarray
     winners = batch.candidates.best(np.asarray(scores.values, float))
     has_evidence = True if scores.has_evidence is None else scores.has_evidence
     winners = np.where(has_evidence, winners, batch.candidates.first)
-    return scores, winners, np.where(has_evidence, np.full(len(winners), method.decided_by), FALLBACK)
+    return (
+        scores,
+        winners,
+        np.where(has_evidence, np.full(len(winners), method.decided_by), FALLBACK),
+    )
 
 
 def decide(method: Method, batch: Batch) -> Decisions:
@@ -103,4 +107,6 @@ def decide(method: Method, batch: Batch) -> Decisions:
         sense[is_ambiguous] = ambiguous.sense[winners]
         if method.gives_probabilities:
             confidence[is_ambiguous] = np.exp(scores.values[winners])
-    return Decisions(batch.targets, sense, confidence if method.gives_probabilities else None, decided_by)
+    return Decisions(
+        batch.targets, sense, confidence if method.gives_probabilities else None, decided_by
+    )

@@ -34,7 +34,10 @@ class Random(Method):
         sentences = targets.passage << 32 | targets.sentence
         in_sentence = np.arange(len(targets)) - np.searchsorted(sentences, sentences)
         state = np.full(len(batch.rank), self.options.seed, np.uint64)
-        for part in (*map(spread, (names[targets.passage], targets.sentence, in_sentence)), batch.rank):
+        for part in (
+            *map(spread, (names[targets.passage], targets.sentence, in_sentence)),
+            batch.rank,
+        ):
             state = _mix(_mix(state) + part.astype(np.uint64))
         draws = state / 2.0**64
         return Scores(draws, evidence=lambda at: [{"draw": float(draws[at])}])

@@ -67,7 +67,9 @@ class JoinedText:
 class Batch:
     """`candidates` groups the flat per-candidate arrays by target, each in rank order."""
 
-    def __init__(self, session: Session, passages: Sequence[Any], senses: Senses, targets: Targets) -> None:
+    def __init__(
+        self, session: Session, passages: Sequence[Any], senses: Senses, targets: Targets
+    ) -> None:
         self._session, self._senses = session, senses
         self.passages, self.targets = passages, targets
         self._ids = [passage.id for passage in passages]
@@ -93,7 +95,12 @@ class Batch:
             np.array(word, object),
             np.array(source_id, object),
         )
-        return cls(session, passages, senses, targets.take(np.argsort(_key(targets.passage, targets.start))))
+        return cls(
+            session,
+            passages,
+            senses,
+            targets.take(np.argsort(_key(targets.passage, targets.start))),
+        )
 
     def only(self, chosen: np.ndarray) -> "Batch":
         return Batch(self._session, self.passages, self._senses, self.targets.take(chosen))
@@ -134,7 +141,9 @@ class Batch:
         first, *others = (sparse.from_lists(*arrays.unpack(lists), width) for lists in parts)
         return Bags(sum(others, first), rows)
 
-    def _contexts(self, statement: str, places: np.ndarray, **parameters: Any) -> tuple[list[Any], np.ndarray]:
+    def _contexts(
+        self, statement: str, places: np.ndarray, **parameters: Any
+    ) -> tuple[list[Any], np.ndarray]:
         """A statement gives each context's passage and first place, then its packed bag."""
         passage, first, *parts = self._session.columns(statement, passages=self._ids, **parameters)
         keys = _key(np.searchsorted(self._ids, passage), np.array(first))

@@ -38,7 +38,9 @@ class Settings:
         return {name: options.described(value) for name, value in vars(self.options).items()}
 
 
-def settings(method: MethodName, given: Mapping[str, Any] | None, is_english: bool = True) -> Settings:
+def settings(
+    method: MethodName, given: Mapping[str, Any] | None, is_english: bool = True
+) -> Settings:
     """With no method named, the most accurate one for the language."""
     chosen: Any = method or ("hybrid" if is_english else "gloss-dfr")
     if chosen in METHODS:

@@ -110,7 +110,11 @@ class Dfr(Method):
         self._items: csr_array | None = None
         if chosen.bag != "synsets":
             merging, self._item_names = matrices.merging(matrices.content_lemma)
-            parts = [tables.LEMMAS] if chosen.bag == "synonyms" else [tables.DEFINITION, tables.EXAMPLES]
+            parts = (
+                [tables.LEMMAS]
+                if chosen.bag == "synonyms"
+                else [tables.DEFINITION, tables.EXAMPLES]
+            )
             self._items = sparse.as_sets(matrices.glosses(parts) @ merging)
 
     def score(self, batch: Batch) -> Scores:
@@ -139,7 +143,9 @@ class _Observer:
         self._contexts, columns = batch.word_bags(method.options.window)
         entries = list(map(method._entries_of, columns))
         self._own_word = np.array([columns[word] for word in batch.targets.word])
-        for column, entry in set(zip(self._own_word.tolist(), batch.targets.entry.tolist(), strict=True)):
+        for column, entry in set(
+            zip(self._own_word.tolist(), batch.targets.entry.tolist(), strict=True)
+        ):
             if not entries[column]:  # a given lemma that no rule of inflection leads to
                 entries[column] = [entry]
         readings = sparse.from_lists(
@@ -148,7 +154,9 @@ class _Observer:
             method._entry_relatives.shape[0],
         )
         self._word_items = method._in_items(readings @ method._entry_relatives)
-        pos = batch.candidates.spread(method.lexicon.index.pos[batch.targets.entry]).astype(np.int64)
+        pos = batch.candidates.spread(method.lexicon.index.pos[batch.targets.entry]).astype(
+            np.int64
+        )
         distinct, self._sense_row = np.unique(
             pos * method.lexicon.synset_count + batch.synset, return_inverse=True
         )
@@ -162,32 +170,48 @@ class _Observer:
             bags = self._contexts.counts[first : first + _CONTEXTS_AT_ONCE] @ self._word_items
             low, high = np.searchsorted(of_target, [first, first + _CONTEXTS_AT_ONCE])
             rows = of_target[low:high] - first
-            total, distinct = bags.sum(1, dtype=float)[rows], sparse.row_sizes(bags)[rows].astype(float)
+            total, distinct = (
+                bags.sum(1, dtype=float)[rows],
+                sparse.row_sizes(bags)[rows].astype(float),
+            )
             start, stop = self._candidates.bounds[[low, high]]
             own = None
             if not self._method.options.include_target:
                 own = self._word_items[self._own_word[low:high]]
                 total -= own.sum(1)
                 for span, part, tile in sparse.paired_rows(own, np.arange(high - low), bags, rows):
-                    distinct[span] -= Groups(sparse.row_sizes(part)).sum(tile[part.indices] == part.data)
+                    distinct[span] -= Groups(sparse.row_sizes(part)).sum(
+                        tile[part.indices] == part.data
+                    )
                 own.sort_indices()
             targets = owner[start:stop] - low
             sense_rows = self._sense_row[start:stop]
-            for span, part, tile in sparse.paired_rows(self._sense_items, sense_rows, bags, rows[targets]):
+            for span, part, tile in sparse.paired_rows(
+                self._sense_items, sense_rows, bags, rows[targets]
+            ):
                 groups, x = Groups(sparse.row_sizes(part)), tile[part.indices].astype(float)
                 items, target = part.indices % bags.shape[1], groups.spread(targets[span])
                 if own is not None and len(x):
                     x -= own[target, items]
                 size = np.maximum(total[target], 1)
                 log_q = self._method._model(x, size, np.maximum(distinct[target], 1))
-                yield slice(start + span.start, start + span.stop), SenseBags(x, x / size, log_q, groups), items
+                yield (
+                    slice(start + span.start, start + span.stop),
+                    SenseBags(x, x / size, log_q, groups),
+                    items,
+                )
 
     def evidence(self, candidate: int) -> Evidence:
         span, bags, items = next(found for found in self.sense_bags() if candidate < found[0].stop)
         own = bags.groups.span(candidate - span.start)
         rows = zip(items[own], bags.x[own], bags.p[own], np.exp(bags.log_q[own]), strict=True)
         return [
-            {"shared": self._method._item_name(int(item)), "x": int(x), "P": float(p), "Q": float(q)}
+            {
+                "shared": self._method._item_name(int(item)),
+                "x": int(x),
+                "P": float(p),
+                "Q": float(q),
+            }
             for item, x, p, q in sorted(rows, key=lambda row: -row[1])
             if x
         ]

@@ -1,8 +1,8 @@
 """How far a context departs from random gloss words, toward the words that describe a sense."""
 
 import json
-from collections.abc import Mapping
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 
@@ -13,8 +13,6 @@ from wsdengine.methods.gloss_evidence import GlossEvidence
 from wsdengine.records import Kind
 from wsdengine.scoring import combining
 from wsdengine.text import runtime
-
-WEIGHTS_FILE = runtime.MODELS / "gloss-dfr.json"
 
 
 class GlossDfr(Method):
@@ -27,13 +25,15 @@ class GlossDfr(Method):
 
     def prepare(self) -> None:
         self.glosses = GlossEvidence(self.lexicon)
-        self.weights = self.fitted_weights()["counts" if self.lexicon.has_counts else "ranks"]
+        fitted = json.loads(self.weights_file.read_bytes())
+        self.weights: dict[str, float] = fitted["counts" if self.lexicon.has_counts else "ranks"]
         for name in ("count", "rank"):
             self.weights[name] *= self.options.prior
 
-    def fitted_weights(self) -> Mapping[str, dict[str, float]]:
-        """One set for lexicons with sense counts, and one for those with ranks alone."""
-        return dict(json.loads(WEIGHTS_FILE.read_text(encoding="utf-8")))
+    @property
+    def weights_file(self) -> Path:
+        """It has one set for lexicons with sense counts, and one for those with ranks alone."""
+        return runtime.MODELS / "gloss-dfr.json"
 
     def features(self, batch: Batch) -> dict[str, np.ndarray]:
         """Each candidate's features, but for the gloss evidence."""
@@ -41,8 +41,15 @@ class GlossDfr(Method):
         if (is_own := batch.kind & Kind.OWN != 0).any():
             # Nobody has counted a user's senses, but they were added because they occur.
             commonest = batch.candidates.spread(batch.candidates.max(count))
-            count, rank = np.where(is_own, commonest / 3, count), np.where(is_own, np.minimum(rank, 2), rank)
-        return {"count": np.log1p(count), "rank": np.log(rank), "breadth": self.glosses.breadth(batch)}
+            count, rank = (
+                np.where(is_own, commonest / 3, count),
+                np.where(is_own, np.minimum(rank, 2), rank),
+            )
+        return {
+            "count": np.log1p(count),
+            "rank": np.log(rank),
+            "breadth": self.glosses.breadth(batch),
+        }
 
     def score(self, batch: Batch) -> Scores:
         found = self.glosses.weigh(batch, self.weights)
@@ -52,8 +59,12 @@ class GlossDfr(Method):
         scores, terms = combining.combine(features, weights, batch.candidates, uses)
 
         def evidence(candidate: int) -> Evidence:
-            rows = [{"evidence": name, "weight": float(term[candidate])} for name, term in terms.items()]
-            return rows + [{"evidence": f"word '{w}'", "weight": x} for w, x in found.words(candidate)]
+            rows = [
+                {"evidence": name, "weight": float(term[candidate])} for name, term in terms.items()
+            ]
+            return rows + [
+                {"evidence": f"word '{w}'", "weight": x} for w, x in found.words(candidate)
+            ]
 
         seen = np.abs(found.exact) + np.abs(found.topical) + np.abs(features.get("encoder", 0))
         return Scores(scores, batch.candidates.sum(seen) > 0, evidence)

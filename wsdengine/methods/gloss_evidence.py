@@ -46,7 +46,8 @@ class GlossEvidence:
     def weigh(self, batch: Batch, weights: Mapping[str, float]) -> Weighed:
         sentences, passages = batch.window_bags(0), batch.passage_bags()
         sentence, window, passage = (
-            bags.counts @ self._entry_words for bags in (sentences, batch.window_bags(WINDOW), passages)
+            bags.counts @ self._entry_words
+            for bags in (sentences, batch.window_bags(WINDOW), passages)
         )
         sentence, window, passage = (sparse.damped(bag) for bag in (sentence, window, passage))
         passage = sparse.scale_rows(passage, 1 / np.sqrt(np.maximum(sparse.row_sizes(passage), 1)))
@@ -59,7 +60,9 @@ class GlossEvidence:
         )
         groups, rows = batch.candidates, self._row[batch.synset]
         own = self._entry_words[batch.targets.entry]
-        exact = sparse.paired_dots(self._evidence, rows, context, groups.spread(sentences.of_target))
+        exact = sparse.paired_dots(
+            self._evidence, rows, context, groups.spread(sentences.of_target)
+        )
         # A word is no evidence for its own senses.
         in_context = sparse.masked(own, context, sentences.of_target)[groups.owner]
         exact -= sparse.masked(in_context, self._evidence, rows).multiply(in_context).sum(1)
@@ -76,17 +79,23 @@ class GlossEvidence:
 
         def words(candidate: int) -> list[tuple[str, float]]:
             target = groups.owner[candidate]
-            shared = self._evidence[rows[[candidate]]].multiply(context[sentences.of_target[[target]]])
+            shared = self._evidence[rows[[candidate]]].multiply(
+                context[sentences.of_target[[target]]]
+            )
             names = self._names.tobytes().decode().split("\n")
             found = zip(shared.data.tolist(), shared.indices.tolist(), strict=True)
-            return [(names[w], x) for x, w in sorted(found, reverse=True) if w not in own[[target]].indices]
+            return [
+                (names[w], x)
+                for x, w in sorted(found, reverse=True)
+                if w not in own[[target]].indices
+            ]
 
         return Weighed(np.where(np.abs(exact) < 1e-5, 0, exact), topical.astype(float), words)
 
 
 def _build(lexicon: Lexicon, progress: Progress) -> Arrays:
     progress(_STAGE, 0, 100)
-    matrices, senses = Matrices(lexicon), lexicon.senses
+    matrices = Matrices(lexicon)
     merging, names = matrices.merging(matrices.content_lemma)
     entry_words = matrices.entry_terms() @ merging
     entry_words.data = np.minimum(entry_words.data, 1)
@@ -98,7 +107,7 @@ def _build(lexicon: Lexicon, progress: Progress) -> Arrays:
     progress(_STAGE, 25, 100)
 
     # Only the synsets of ambiguous words need a profile. The others share an empty last row.
-    wanted = np.unique(senses.synset[np.diff(senses.first)[senses.entry] > 1])
+    wanted = lexicon.ambiguous_synsets
     evidence = builder.evidence(wanted, lambda share: progress(_STAGE, 25 + int(35 * share), 100))
     evidence.resize((len(wanted) + 1, evidence.shape[1]))
     row = np.full(lexicon.synset_count, len(wanted), np.int32)
@@ -123,7 +132,9 @@ def _usual_senses(lexicon: Lexicon, entry_words: csr_array) -> csr_array:
     chosen = (is_one_word & (sparse.row_sizes(entry_words) == 1))[senses.entry]
     words = entry_words.indices[entry_words.indptr[senses.entry[chosen]]]
     shape = entry_words.shape[1], lexicon.synset_count
-    shares = sparse.rows_to_one(sparse.from_cells(words, senses.synset[chosen], shape, senses.count_[chosen] + 1))
+    shares = sparse.rows_to_one(
+        sparse.from_cells(words, senses.synset[chosen], shape, senses.count_[chosen] + 1)
+    )
     shares.data *= shares.data > 0.61
     shares.eliminate_zeros()
     return shares

@@ -54,7 +54,9 @@ class Lesk(Method):
         self._idf = None
         if chosen.tfidf == "glosses":
             having = np.bincount(self._glosses.indices, minlength=merging.shape[1])
-            self._idf = np.log((np.count_nonzero(sparse.row_sizes(self._glosses)) + 1) / (having + 1))
+            self._idf = np.log(
+                (np.count_nonzero(sparse.row_sizes(self._glosses)) + 1) / (having + 1)
+            )
         elif chosen.tfidf == "collection" and self.statistics:
             everything = self.statistics["all_documents"].max(initial=0)
             having = np.minimum(self._in_collection(matrices, "documents") @ merging, everything)
@@ -68,8 +70,12 @@ class Lesk(Method):
         stop = set() if chosen.stop_words == "none" else set(STOP_WORDS)
         if chosen.stop_words == "collection":
             counts = self._in_collection(matrices, "occurrences")
-            ranked = sorted((-count, term) for count, term in zip(counts, matrices.terms, strict=True) if count)
-            common = {matrices.content_lemma(term) for _, term in ranked[:_COLLECTION_STOP_WORDS]} - {None}
+            ranked = sorted(
+                (-count, term) for count, term in zip(counts, matrices.terms, strict=True) if count
+            )
+            common = {
+                matrices.content_lemma(term) for _, term in ranked[:_COLLECTION_STOP_WORDS]
+            } - {None}
             stop |= {term for term in matrices.terms if matrices.content_lemma(term) in common}
         form: Any = str
         if chosen.word_form == "lemma":
@@ -87,7 +93,9 @@ class Lesk(Method):
         def counts_as(term: str) -> str | None:
             if len(term) < chosen.min_length or term in stop:
                 return None
-            if chosen.content_only and not (term in matrices.lemma_of_term and matrices.content_lemma(term)):
+            if chosen.content_only and not (
+                term in matrices.lemma_of_term and matrices.content_lemma(term)
+            ):
                 return None
             return str(form(term))
 
@@ -125,7 +133,9 @@ class Lesk(Method):
             return bags.counts[bags.of_target]
         bags = batch.window_bags(0) if self.options.frame == "sentence" else batch.paragraph_bags()
         counts = bags.counts[bags.of_target]
-        counts = counts - sparse.from_cells(np.arange(counts.shape[0]), batch.targets.entry, counts.shape)
+        counts = counts - sparse.from_cells(
+            np.arange(counts.shape[0]), batch.targets.entry, counts.shape
+        )
         counts.data[self.lexicon.index.pos[counts.indices] == ADVERB] = 0
         counts.eliminate_zeros()
         return counts
@@ -153,7 +163,9 @@ class Lesk(Method):
                 synsets, groups = self._senses_of(entries)
                 best = overlaps.best(row_of[batch.synset[span]], row_of[synsets], groups)
                 counts = np.zeros((len(entries), stop - first))
-                rows = np.repeat(np.arange(stop - first), np.diff(neighbours.indptr[first : stop + 1]))
+                rows = np.repeat(
+                    np.arange(stop - first), np.diff(neighbours.indptr[first : stop + 1])
+                )
                 counts[columns, rows] = neighbours.data[stored]
                 totals[span] = (best * counts[:, candidates.owner[span] - first]).sum(0)
         if self.options.by_length:
@@ -165,10 +177,14 @@ class Lesk(Method):
             for entry, times in zip(near.indices, near.data, strict=True):
                 others = row_of[self._senses_of(np.array([entry]))[0]]
                 table = overlaps.table(own, others)[:, 0]
-                shared = overlaps.signatures[own].multiply(overlaps.signatures[others[[table.argmax()]]])
+                shared = overlaps.signatures[own].multiply(
+                    overlaps.signatures[others[[table.argmax()]]]
+                )
                 if table.max() > 0:
                     lemma, words = self.lexicon.index.lemmas[entry], " ".join(self.words(shared))
-                    rows.append({"neighbour": lemma, "overlap": float(times * table.max()), "words": words})
+                    rows.append(
+                        {"neighbour": lemma, "overlap": float(times * table.max()), "words": words}
+                    )
             return sorted(rows, key=lambda row: -float(str(row["overlap"])))
 
         return Scores(totals, candidates.sum(totals) > 0, evidence)
@@ -181,6 +197,8 @@ def _across_parts_of_speech(senses: Senses, lemmas: list[str]) -> Senses:
     lemma_of_sense = lemma_of_entry[senses.entry]
     by_lemma = Groups(np.bincount(lemma_of_sense, minlength=len(numbers)))
     widened = Groups(by_lemma.sizes[lemma_of_entry])
-    positions = np.argsort(lemma_of_sense, kind="stable")[widened.counting_from(by_lemma.first[lemma_of_entry])]
+    positions = np.argsort(lemma_of_sense, kind="stable")[
+        widened.counting_from(by_lemma.first[lemma_of_entry])
+    ]
     positions = positions[np.lexsort((senses.entry[positions] != widened.owner, widened.owner))]
     return Senses(widened.bounds, *(column[positions] for column in senses[1:]))

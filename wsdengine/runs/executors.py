@@ -113,7 +113,9 @@ class Processes(_Remote):
     def _start(self) -> Any:
         import loky
 
-        return loky.ProcessPoolExecutor(self._count, initializer=_follow, initargs=(os.getpid(),), env=_ONE_THREAD)
+        return loky.ProcessPoolExecutor(
+            self._count, initializer=_follow, initargs=(os.getpid(),), env=_ONE_THREAD
+        )
 
     def _capacity(self) -> int:
         return self._count

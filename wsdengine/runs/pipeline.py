@@ -21,6 +21,7 @@ BATCH_WORDS, BATCH_PASSAGES = 25_000, 2000
 class Outcome:
     words_analysed: int = 0
     words_scored: int = 0
+    assignments: int = 0
     run: int | None = None
     previous_run: int | None = None
     failed: list[Problem] = field(default_factory=list)
@@ -65,7 +66,9 @@ class Pipeline:
 
         def start() -> Run:
             with database.write() as session:
-                return registry.find_or_start(session, self.corpus_id, settings, self.worker.analysis)
+                return registry.find_or_start(
+                    session, self.corpus_id, settings, self.worker.analysis
+                )
 
         def publish() -> int | None:
             with database.write() as session:
@@ -74,6 +77,7 @@ class Pipeline:
         run = retry(start)
         scored = self._stage("Scoring", f"run {run.id}", run)
         outcome.run, outcome.words_scored = run.id, scored.words
+        outcome.assignments = scored.assignments
         outcome.failed = [*outcome.failed, *scored.failed]
         if scored.failed and not scored.words:
             with database.read() as session:
@@ -97,7 +101,11 @@ class Pipeline:
             with database.write() as session:
                 corpora.record_problems(session, self.corpus_id, stage, total.failed)
                 if total.words:
-                    written = (tables.assignments, tables.scored) if run else (tables.words, tables.analysed)
+                    written = (
+                        (tables.assignments, tables.scored)
+                        if run
+                        else (tables.words, tables.analysed)
+                    )
                     session.refresh_statistics(tables.corpora, tables.runs, *written)
 
         if passages := retry(pending):
@@ -108,10 +116,11 @@ class Pipeline:
             self.progress(title, 0, words)
             if not self._executor or type(self._executor) is executors.Executor:
                 is_large = words >= self._threshold
-                self._executor = executors.choose(self.worker, self.workers, self.scheduler, is_large)
+                self._executor = executors.choose(
+                    self.worker, self.workers, self.scheduler, is_large
+                )
             for done in self._executor.map(run, batches(passages)):
-                total.words += done.words
-                total.failed += done.failed
+                total += done
                 self.progress(title, total.words, words)
         total.failed = sorted(set(total.failed), key=lambda problem: problem.name)
         retry(record)

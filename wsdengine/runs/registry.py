@@ -83,7 +83,9 @@ def publish(session: Session, run_id: int) -> int | None:
     last = session.value(sa.select(sa.func.max(batches.c.id)).where(batches.c.run_id == run_id))
     session.execute(tables.runs.update().filter_by(id=run_id).values(published_batch=last or 0))
     corpora.promote(session, corpus_id, run_id)
-    previous: int | None = session.value(sa.select(tables.corpora.c.current_run_id).filter_by(id=corpus_id))
+    previous: int | None = session.value(
+        sa.select(tables.corpora.c.current_run_id).filter_by(id=corpus_id)
+    )
     session.execute(tables.corpora.update().filter_by(id=corpus_id).values(current_run_id=run_id))
     return previous
 
@@ -91,11 +93,15 @@ def publish(session: Session, run_id: int) -> int | None:
 def drop(session: Session, run_id: int) -> None:
     corpus_id, assignments = find(session, run_id).corpus_id, tables.assignments
     own_texts = sa.select(tables.texts.c.id).filter_by(corpus_id=corpus_id)
-    session.execute(assignments.delete().where(assignments.c.text_id.in_(own_texts)).filter_by(run_id=run_id))
+    session.execute(
+        assignments.delete().where(assignments.c.text_id.in_(own_texts)).filter_by(run_id=run_id)
+    )
     for table in (tables.scored, tables.batches):
         session.execute(table.delete().filter_by(run_id=run_id))
     corpora.record_problems(session, corpus_id, f"run {run_id}", ())
-    session.execute(tables.corpora.update().filter_by(current_run_id=run_id).values(current_run_id=None))
+    session.execute(
+        tables.corpora.update().filter_by(current_run_id=run_id).values(current_run_id=None)
+    )
     session.execute(tables.runs.delete().filter_by(id=run_id))
 
 

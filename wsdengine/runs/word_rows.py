@@ -38,18 +38,27 @@ def word_rows(
     source_ids = {}
     for passage, shift in zip(joined.rows, joined.shift.tolist(), strict=True):
         if passage.marks is not None:
-            marks = [Mark(start + shift, end + shift, *rest) for start, end, *rest in json.loads(passage.marks)]
+            marks = [
+                Mark(start + shift, end + shift, *rest)
+                for start, end, *rest in json.loads(passage.marks)
+            ]
             source_ids |= {mark.start: mark.source_id for mark in marks if mark.source_id}
             parts.append(np.array(given_words(marks, index)))
             if not passage.is_tokenised:
-                parts[0] = _as_context(parts[0], passage.start_char + shift, len(passage.text), marks)
+                parts[0] = _as_context(
+                    parts[0], passage.start_char + shift, len(passage.text), marks
+                )
     table = np.hstack(parts)
     words = Words(*table[:, np.argsort(table[0], kind="stable")])
 
     owner = np.searchsorted(joined.passage_starts, words.start, "right") - 1
-    ids, text_ids, first_sentence = np.array([(p.id, p.text_id, p.first_sentence) for p in joined.rows]).T
+    ids, text_ids, first_sentence = np.array(
+        [(p.id, p.text_id, p.first_sentence) for p in joined.rows]
+    ).T
     sentence = np.searchsorted(joined.sentence_starts, words.start, "right") - 1
-    sentence += (first_sentence - np.searchsorted(joined.sentence_starts, joined.passage_starts))[owner]
+    sentence += (first_sentence - np.searchsorted(joined.sentence_starts, joined.passage_starts))[
+        owner
+    ]
     starts, text, is_known = words.start.tolist(), joined.text, words.entry != NONE
     columns = (
         text_ids[owner].tolist(),

@@ -52,7 +52,13 @@ class Workbench:
             yield
         finally:
             with self._database.write() as session:
-                for table in (tables.words, tables.analysed, tables.sentence_spans, tables.passages, tables.texts):
+                for table in (
+                    tables.words,
+                    tables.analysed,
+                    tables.sentence_spans,
+                    tables.passages,
+                    tables.texts,
+                ):
                     session.execute(table.delete())
 
     def method(self, settings: Settings) -> Method:
@@ -78,7 +84,9 @@ class Workbench:
                 targets.passage, targets.sentence.tolist(), targets.start.tolist(), targets.word,
                 senses, stored_confidence(decisions), decisions.decided_by, targets.source_id,
             )  # fmt: skip
-            for passage, sentence, start, word, sense, confidence, reason, source_id in zip(*columns, strict=True):
+            for passage, sentence, start, word, sense, confidence, reason, source_id in zip(
+                *columns, strict=True
+            ):
                 place = batch.passages[passage].document, sentence, start, start + len(word), word
                 probability = None if confidence is None else confidence / tables.CONFIDENCE_SCALE
                 rest = probability, DECIDED_BY[reason], settings.name, self.lexicon.name, source_id

@@ -36,10 +36,17 @@ class Run:
 class Done:
     words: int = 0
     failed: list[Problem] = field(default_factory=list)
+    assignments: int = 0
+
+    def __add__(self, other: "Done") -> "Done":
+        rows = self.assignments + other.assignments
+        return Done(self.words + other.words, self.failed + other.failed, rows)
 
 
 def analysis_fingerprint(lexicon: Lexicon) -> str:
-    return files.digest(f"{analysis.VERSION} {lexicon.name} {lexicon.revision}", tagger.fingerprint())
+    return files.digest(
+        f"{analysis.VERSION} {lexicon.name} {lexicon.revision}", tagger.fingerprint()
+    )
 
 
 class Worker:
@@ -61,7 +68,9 @@ class Worker:
                 raise LexiconError("A worker has another model. Install one version everywhere.")
             with self.database.read() as session:
                 data = session.value(sa.select(tables.runs.c.statistics).filter_by(id=run.id))
-            self._methods = {run.id: chosen(options, self.lexicon, data and arrays.from_bytes(data))}
+            self._methods = {
+                run.id: chosen(options, self.lexicon, data and arrays.from_bytes(data))
+            }
         return self._methods[run.id]
 
     def process(self, run: Run | None, passage_ids: list[int]) -> Done:
@@ -86,8 +95,10 @@ class Worker:
         if len(texts) < 2:
             return Done(0, [Problem(own[0].document, reason) for own in texts])
         halves = texts[: len(texts) // 2], texts[len(texts) // 2 :]
-        first, second = (self._isolating(step, [p.id for own in half for p in own]) for half in halves)
-        return Done(first.words + second.words, first.failed + second.failed)
+        first, second = (
+            self._isolating(step, [p.id for own in half for p in own]) for half in halves
+        )
+        return first + second
 
     def _analyse(self, passage_ids: list[int]) -> Done:
         with self.database.read() as session:
@@ -132,10 +143,13 @@ class Worker:
             claimed = session.values("runs/claim_scoring", run=run_id, batch=batch_id, passages=ids)
             rows = _assignment_rows(run_id, batch_id, batch.passages, decisions)
             owners = np.array(ids)[decisions.targets.passage]
-            session.insert(tables.assignments, _claimed(rows, owners, claimed))
+            rows = _claimed(rows, owners, claimed)
+            session.insert(tables.assignments, rows)
             words, seconds = _words(batch.passages, claimed), time.perf_counter() - started
-            session.execute(tables.batches.update().filter_by(id=batch_id).values(words=words, seconds=seconds))
-        return Done(words)
+            session.execute(
+                tables.batches.update().filter_by(id=batch_id).values(words=words, seconds=seconds)
+            )
+        return Done(words, [], len(rows))
 
 
 def stored_confidence(decisions: Decisions) -> list[int | None]:
@@ -144,7 +158,9 @@ def stored_confidence(decisions: Decisions) -> list[int | None]:
     return list(np.rint(decisions.confidence * tables.CONFIDENCE_SCALE).astype(int).tolist())
 
 
-def _assignment_rows(run_id: int, batch_id: int, passages: Sequence[Any], decisions: Decisions) -> list[Any]:
+def _assignment_rows(
+    run_id: int, batch_id: int, passages: Sequence[Any], decisions: Decisions
+) -> list[Any]:
     targets = decisions.targets
     columns = (
         np.array([passage.text_id for passage in passages])[targets.passage].tolist(),

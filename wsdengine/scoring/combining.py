@@ -10,7 +10,10 @@ AGREEMENT = "agreement"
 
 
 def combine(
-    features: Mapping[str, np.ndarray], weights: Mapping[str, float], targets: Groups, uses: np.ndarray
+    features: Mapping[str, np.ndarray],
+    weights: Mapping[str, float],
+    targets: Groups,
+    uses: np.ndarray,
 ) -> tuple[np.ndarray, dict[str, np.ndarray]]:
     """Log probabilities, and what each feature added to them.
 

@@ -62,7 +62,9 @@ def jensen_shannon(bags: SenseBags) -> np.ndarray:
     p, log_q = bags.normalised()
     q = np.exp(np.maximum(log_q, -700))
     middle = (p + q) / 2
-    return bags.last_without_evidence(bags.groups.sum(rel_entr(p, middle) + rel_entr(q, middle)) / 2)
+    return bags.last_without_evidence(
+        bags.groups.sum(rel_entr(p, middle) + rel_entr(q, middle)) / 2
+    )
 
 
 def hellinger(bags: SenseBags) -> np.ndarray:

@@ -26,7 +26,9 @@ class ProfileBuilder:
     def __init__(self, glosses: csr_array, links: csr_array) -> None:
         words = sparse.as_sets(glosses)
         self.glosses_with = words.sum(0)
-        self.random_model = (np.maximum(self.glosses_with, 1) / max(words.nnz, 1)).astype(np.float32)
+        self.random_model = (np.maximum(self.glosses_with, 1) / max(words.nnz, 1)).astype(
+            np.float32
+        )
         self._own, self._links = sparse.rows_to_one(words), sparse.rows_to_one(links)
         self._near = self._links @ self._own
 
@@ -36,7 +38,10 @@ class ProfileBuilder:
 
     def evidence(self, synsets: np.ndarray, advance: Callable[[float], None]) -> csr_array:
         """A row per synset: log(1 + STRENGTH p(w|s) / b(w)), pruned."""
-        onward, floor = NEAR * self._own + FAR * self._near, LEAST_EVIDENCE / np.sqrt(self.random_model)
+        onward, floor = (
+            NEAR * self._own + FAR * self._near,
+            LEAST_EVIDENCE / np.sqrt(self.random_model),
+        )
         parts = []
         for first in range(0, max(len(synsets), 1), _ROWS_AT_ONCE):
             rows = synsets[first : first + _ROWS_AT_ONCE]
@@ -72,10 +77,14 @@ def to_int8(vectors: np.ndarray) -> np.ndarray:
     return np.asarray(np.rint(vectors * (127 / max(np.abs(vectors).max(initial=0), 1e-9))), np.int8)
 
 
-def row_dots(table: np.ndarray, rows: np.ndarray, vectors: np.ndarray, owners: np.ndarray) -> np.ndarray:
+def row_dots(
+    table: np.ndarray, rows: np.ndarray, vectors: np.ndarray, owners: np.ndarray
+) -> np.ndarray:
     """table[rows[i]] · vectors[owners[i]], in pieces that stay in the processor's cache."""
     dots = np.zeros(len(rows), np.float32)
     for first in range(0, len(rows), 512):
         span = slice(first, first + 512)
-        dots[span] = np.einsum("ij,ij->i", table[rows[span]].astype(np.float32), vectors[owners[span]])
+        dots[span] = np.einsum(
+            "ij,ij->i", table[rows[span]].astype(np.float32), vectors[owners[span]]
+        )
     return dots

@@ -27,7 +27,9 @@ def from_cells(
 
 
 def with_data(matrix: csr_array, data: np.ndarray) -> csr_array:
-    return csr_array((data.astype(np.float32, copy=False), matrix.indices, matrix.indptr), matrix.shape)
+    return csr_array(
+        (data.astype(np.float32, copy=False), matrix.indices, matrix.indptr), matrix.shape
+    )
 
 
 def as_sets(matrix: csr_array) -> csr_array:
@@ -56,7 +58,12 @@ _PARTS = ("data", "indices", "indptr", "shape")
 
 
 def to_arrays(matrix: csr_array, name: str) -> dict[str, np.ndarray]:
-    parts = matrix.data, matrix.indices.astype(np.int32), matrix.indptr.astype(np.int32), matrix.shape
+    parts = (
+        matrix.data,
+        matrix.indices.astype(np.int32),
+        matrix.indptr.astype(np.int32),
+        matrix.shape,
+    )
     return {f"{name} {part}": np.asarray(array) for part, array in zip(_PARTS, parts, strict=True)}
 
 
@@ -93,11 +100,17 @@ def paired_rows(
             tile[cells] = bags.data[stored]
             part = matrix[rows[span]]
             part.indices += np.repeat(offsets[bag_rows[span] - first], row_sizes(part))
-            yield span, csr_array((part.data, part.indices, part.indptr), (part.shape[0], len(tile))), tile
+            yield (
+                span,
+                csr_array((part.data, part.indices, part.indptr), (part.shape[0], len(tile))),
+                tile,
+            )
             tile[cells] = 0
 
 
-def paired_dots(matrix: csr_array, rows: np.ndarray, bags: csr_array, bag_rows: np.ndarray) -> np.ndarray:
+def paired_dots(
+    matrix: csr_array, rows: np.ndarray, bags: csr_array, bag_rows: np.ndarray
+) -> np.ndarray:
     dots = np.zeros(len(rows))
     for span, part, tile in paired_rows(matrix, rows, bags, bag_rows):
         dots[span] = part @ tile

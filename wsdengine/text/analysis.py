@@ -91,7 +91,9 @@ class Analyser:
         entry[label == FUNCTION] = NONE
         return _Units(label, entry, np.zeros_like(entry), rows, np.ones(len(rows), bool))
 
-    def _join_multiwords(self, sequence: features.Sequence, scores: np.ndarray, units: _Units) -> None:
+    def _join_multiwords(
+        self, sequence: features.Sequence, scores: np.ndarray, units: _Units
+    ) -> None:
         first, last, entries = sequence.multiwords
         if not len(first):
             return
@@ -139,7 +141,9 @@ class Analyser:
         is_single = units.last == np.arange(len(flags))
         units.kinds[is_single & (flags & vocabulary.FUNCTION != 0) & ~is_acronym] = 0
 
-    def _resolve_names(self, sequence: features.Sequence, passage: np.ndarray, units: _Units) -> None:
+    def _resolve_names(
+        self, sequence: features.Sequence, passage: np.ndarray, units: _Units
+    ) -> None:
         folded, types = self._vocabulary.folded, sequence.tokens.type
         by_passage: dict[int, list[tuple[int, names.Name]]] = defaultdict(list)
         for run in self._name_runs(sequence, units):
@@ -201,6 +205,6 @@ def given_words(marks: Sequence[Mark], index: EntryIndex) -> Words:
             )
             kinds &= int(index.kinds[entry]) & (_NAME_KINDS | Kind.OWN) if is_alone else 0
             entry = entry if kinds else NONE
-        if entry != NONE or fold(mark.lemma) not in STOP_WORDS and mark.lemma.isalpha():
+        if entry != NONE or (fold(mark.lemma) not in STOP_WORDS and mark.lemma.isalpha()):
             rows.append((mark.start, mark.end, entry, kinds))
     return Words(*np.array(rows, np.int64).reshape(-1, 4).T)

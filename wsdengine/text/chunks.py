@@ -30,7 +30,9 @@ class ChunkCache:
             self._numbers[chunk] = len(self._numbers)
             self._first.append(len(self._tokens) // 3)
         numbers = np.fromiter(map(self._numbers.__getitem__, chunks), np.int64, len(chunks))
-        space = _IS_SPACE.take(np.frombuffer(f" {text}".encode("utf-32-le"), np.uint32), mode="clip")
+        space = _IS_SPACE.take(
+            np.frombuffer(f" {text}".encode("utf-32-le"), np.uint32), mode="clip"
+        )
         chunk_starts = np.flatnonzero(space[:-1] & ~space[1:])
 
         first = np.frombuffer(self._first, np.intc)

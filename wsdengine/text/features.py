@@ -42,7 +42,9 @@ def describe(words: Vocabulary, text: str, sentence_starts: np.ndarray) -> Seque
 
 def spaced(features: np.ndarray, sentence: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Features with a gap after each sentence, the mask of real tokens, and their positions."""
-    positions = np.arange(len(sentence)) + GAP * np.cumsum(np.diff(sentence, prepend=sentence[0]) != 0)
+    positions = np.arange(len(sentence)) + GAP * np.cumsum(
+        np.diff(sentence, prepend=sentence[0]) != 0
+    )
     padded = np.zeros((positions[-1] + 1 + GAP, features.shape[1]), np.int32)
     mask = np.zeros((len(padded), 1), np.float32)
     padded[positions], mask[positions] = features, 1

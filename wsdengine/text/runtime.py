@@ -1,5 +1,6 @@
 """Open a model on ONNX Runtime."""
 
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +17,21 @@ def fingerprint(folder: Path, names: tuple[str, ...]) -> str:
             f"{folder} is not a whole model: it lacks {', '.join(missing)}. "
             "Give the folder that `python -m training` wrote."
         )
+    states = ((folder / name).stat() for name in names)
+    return _digest(folder, names, tuple((state.st_mtime_ns, state.st_size) for state in states))
+
+
+@lru_cache(8)
+def _digest(folder: Path, names: tuple[str, ...], _states: object) -> str:
     return files.digest(*((folder / name).read_bytes() for name in names))
+
+
+def checked_provider(name: str) -> str:
+    import onnxruntime
+
+    if name not in onnxruntime.get_available_providers():
+        raise unknown("execution provider", name, onnxruntime.get_available_providers())
+    return name
 
 
 def open_model(path: Path, provider: str = CPU) -> Any:
@@ -24,8 +39,6 @@ def open_model(path: Path, provider: str = CPU) -> Any:
     import onnxruntime
 
     onnxruntime.disable_telemetry_events()
-    if provider not in onnxruntime.get_available_providers():
-        raise unknown("execution provider", provider, onnxruntime.get_available_providers())
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = options.inter_op_num_threads = 1
     options.enable_mem_pattern = False  # every call has another shape

@@ -26,7 +26,9 @@ def sentence_starts(text: str, paragraphs: list[int]) -> list[int]:
     for start, end in pairwise([*paragraphs, len(text)]):
         block = text[start:end]
         # sentencex never cuts inside quotes, so one stray mark would swallow a page.
-        pieces = sentencex.segment("en", _QUOTE.sub(" ", block.replace("\r", " ").replace("\n", " ")))
+        pieces = sentencex.segment(
+            "en", _QUOTE.sub(" ", block.replace("\r", " ").replace("\n", " "))
+        )
         position = 0
         for piece in pieces:
             if not piece.isspace():

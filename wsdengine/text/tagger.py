@@ -1,6 +1,5 @@
 """Run the shipped tagger."""
 
-from functools import cache
 from itertools import pairwise
 
 import numpy as np
@@ -12,7 +11,6 @@ _FOLDER = runtime.MODELS / "tagger"
 _TOKENS_A_CALL = 512  # keeps the layers' states in the processor's cache
 
 
-@cache
 def fingerprint() -> str:
     return runtime.fingerprint(_FOLDER, ("tagger.onnx", "words.txt"))
 

@@ -79,7 +79,9 @@ class Vocabulary:
     def _is_written_solid(self, head: str, tail: str) -> bool:
         """Whether the lexicon has "to-morrow" only as "tomorrow"."""
         entries = self.index.all_entries
-        return (head + tail).isalpha() and bool(entries(head + tail)) and not entries(f"{head} {tail}")
+        return (
+            (head + tail).isalpha() and bool(entries(head + tail)) and not entries(f"{head} {tail}")
+        )
 
     def _type(self, written: str) -> int:
         number = self._types.get(written)
@@ -95,7 +97,10 @@ class Vocabulary:
         base = [found[0] if found else NONE for found in bases]
         noun_kinds = int(self.index.kinds[exact[0]] | self.index.kinds[base[0]]) & ~Kind.OWN
         classes = "".join(
-            ["-EBX"[(own != NONE) + 2 * (other != NONE)] for own, other in zip(exact, base, strict=True)]
+            [
+                "-EBX"[(own != NONE) + 2 * (other != NONE)]
+                for own, other in zip(exact, base, strict=True)
+            ]
         )
         shape = written.translate(_SHAPES) if written.isascii() else _shape(written)
         shape = shape[:3] + shape[3:][-1:]

@@ -91,4 +91,7 @@ def members(name: str, stream: IO[bytes], budget: Budget) -> Iterator[tuple[str 
                     # Going back in a compressed tar means unpacking it again from its start.
                     data = counted(inner)
                     is_small = member.size <= MAX_DOCUMENT_BYTES
-                    yield member.name.removeprefix("./"), io.BytesIO(data.read()) if is_small else data
+                    yield (
+                        member.name.removeprefix("./"),
+                        io.BytesIO(data.read()) if is_small else data,
+                    )

@@ -18,7 +18,9 @@ _LONGEST_ENTITY = 64
 
 
 def is_marked(head: str) -> bool:
-    return head.lstrip().startswith("<") and bool(re.search(r"<corpus\b(?s:.)*<(lexelt|sentence)\b", head))
+    return head.lstrip().startswith("<") and bool(
+        re.search(r"<corpus\b(?s:.)*<(lexelt|sentence)\b", head)
+    )
 
 
 def documents(file: Input) -> Iterator[Document]:
@@ -59,7 +61,11 @@ def _lexical_sample(instance: Element, lexelt: Element, file: Input) -> Document
     name, context = _required(instance, "id"), instance.find("context")
     if context is None or context.find("head") is None:
         raise InputError(f"instance {name} has no <head> in a <context>; mark its target")
-    lemma, _, suffix = _required(lexelt, "item").replace("-", ".", "." not in lexelt.attrib["item"]).rpartition(".")
+    lemma, _, suffix = (
+        _required(lexelt, "item")
+        .replace("-", ".", "." not in lexelt.attrib["item"])
+        .rpartition(".")
+    )
     pos = pos_letter(suffix) or pos_letter(lexelt.get("pos", ""))
     if not pos:
         raise InputError(f"the item of instance {name} has no part of speech; write it as bank.n")
@@ -82,12 +88,16 @@ def _elements(file: Input) -> Iterator[tuple[Element, Element]]:
     def end(tag: str) -> None:
         element = builder.end(tag)
         open_elements.pop()
-        if open_elements and (tag == "text" or (tag, open_elements[-1].tag) == ("instance", "lexelt")):
+        if open_elements and (
+            tag == "text" or (tag, open_elements[-1].tag) == ("instance", "lexelt")
+        ):
             open_elements[-1].remove(element)
             finished.append((element, open_elements[-1]))
 
     parser.buffer_text = True
-    parser.StartElementHandler = lambda tag, values: open_elements.append(builder.start(tag, values))
+    parser.StartElementHandler = lambda tag, values: open_elements.append(
+        builder.start(tag, values)
+    )
     parser.EndElementHandler = end
     parser.CharacterDataHandler = builder.data
     _confine_entities(parser, builder, file)
@@ -109,7 +119,11 @@ def _confine_entities(parser: expat.XMLParserType, builder: TreeBuilder, file: I
     """Entities may only stand for a few characters, and the only other file read is the DTD."""
 
     def declare(name: str, is_parameter: bool, value: str | None, *_: object) -> None:
-        if value is None or len(value) > _LONGEST_ENTITY or re.search(r"[&%][^\W\d][\w.-]*;", value):
+        if (
+            value is None
+            or len(value) > _LONGEST_ENTITY
+            or re.search(r"[&%][^\W\d][\w.-]*;", value)
+        ):
             raise InputError(
                 f"its entity '{name}' is external, nested or long, which is not allowed; "
                 "write the text out in its place"

@@ -100,7 +100,9 @@ def from_database(
         with engine.connect().execution_options(yield_per=256) as connection:
             if table:
                 schema, _, name = table.rpartition(".")
-                reflected = sa.Table(name, sa.MetaData(), schema=schema or None, autoload_with=connection)
+                reflected = sa.Table(
+                    name, sa.MetaData(), schema=schema or None, autoload_with=connection
+                )
                 key = [column.name for column in reflected.primary_key]
                 result = connection.execute(reflected.select())
             else:
@@ -112,7 +114,10 @@ def from_database(
             rows: Iterable[Any] = result.mappings()
             if key and not options.id_column:
                 options = replace(options, id_column=key[0] if len(key) == 1 else "/".join(key))
-                rows = ({**row, options.id_column: "/".join(cell_text(row[c]) for c in key)} for row in rows)
+                rows = (
+                    {**row, options.id_column: "/".join(cell_text(row[c]) for c in key)}
+                    for row in rows
+                )
             source = database_source(address, table or query or "")
             yield from documents(enumerate(rows, 1), table or "row", source, options, notes)
         engine.dispose()

@@ -46,7 +46,9 @@ def _no_header(rows: Sequence[Sequence[Any]], column: str) -> InputError:
 
 def _under_header(rows: Iterator[Sequence[Any]], header_at: int, prefix: str = "") -> Rows:
     header = next(islice(rows, header_at, None))
-    names = [f"column {n}" if _is_blank(cell) else str(cell).strip() for n, cell in enumerate(header, 1)]
+    names = [
+        f"column {n}" if _is_blank(cell) else str(cell).strip() for n, cell in enumerate(header, 1)
+    ]
     keys = list(map(column_key, names))
     if repeated := next((name for name in names if keys.count(column_key(name)) > 1), None):
         raise InputError(f"two columns are called '{repeated}'; rename one")
@@ -60,7 +62,10 @@ def _under_header(rows: Iterator[Sequence[Any]], header_at: int, prefix: str = "
             yield place, InputError("it has more cells than the header; put its text in quotes")
         else:
             cells = zip(names, header, [*row, *[None] * len(names)], strict=False)
-            yield place, {n: cell for n, title, cell in cells if not (_is_blank(title) and _is_blank(cell))}
+            yield (
+                place,
+                {n: cell for n, title, cell in cells if not (_is_blank(title) and _is_blank(cell))},
+            )
 
 
 def delimited(file: Input, column: str) -> Rows:
@@ -70,7 +75,9 @@ def delimited(file: Input, column: str) -> Rows:
         start = stream.tell()
         lines = list(islice(iter(stream.readline, ""), _HEADER_WITHIN))
         samples = {
-            mark: [next(csv.reader([line], delimiter=mark, skipinitialspace=True)) for line in lines]
+            mark: [
+                next(csv.reader([line], delimiter=mark, skipinitialspace=True)) for line in lines
+            ]
             for mark in ("\t,;|" if is_tsv else ",;\t|")
         }
         widths = {

@@ -54,7 +54,9 @@ def conllu_documents(file: Input) -> Iterator[Document]:
     yield text.document(name, file.source)
 
 
-_UNPARSED: dict[str, Any] = dict.fromkeys(("feats", "head", "deps", "misc"), lambda cells, at: cells[at])
+_UNPARSED: dict[str, Any] = dict.fromkeys(
+    ("feats", "head", "deps", "misc"), lambda cells, at: cells[at]
+)
 
 
 def _add_sentence(text: TokenisedText, tokens: list[Any]) -> None:

@@ -1,0 +1,3 @@
+from wsdengine.cli import main
+
+main()

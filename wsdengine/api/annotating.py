@@ -1,0 +1,234 @@
+"""The main job: documents in, senses in the database."""
+
+import os
+import time
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from itertools import chain, islice
+from typing import Any, TypedDict, Unpack
+
+from wsdengine.api.opening import ensure_lexicon, find_corpus, opened
+from wsdengine.corpus import corpora, reading
+from wsdengine.corpus.ingest import Ingest
+from wsdengine.corpus.readers import records
+from wsdengine.corpus.readers.base import Notes, ReadOptions
+from wsdengine.db import tables
+from wsdengine.db.database import Database, retry
+from wsdengine.db.urls import Address
+from wsdengine.errors import InputError
+from wsdengine.files import PathLike
+from wsdengine.lexicon.lexicon import Lexicon
+from wsdengine.methods import catalogue
+from wsdengine.methods.catalogue import MethodName, Settings
+from wsdengine.records import Document, Problem, Progress, SqlSource, no_progress
+from wsdengine.runs.pipeline import Pipeline
+from wsdengine.runs.worker import Worker
+
+Source = PathLike | SqlSource | Iterable[Any]
+"""A path, several paths, a SqlSource, a data frame, or any iterable of records."""
+
+
+class Reading(TypedDict, total=False):
+    format: str | None
+    encoding: str | None
+    text_column: str
+    id_column: str | None
+
+
+@dataclass
+class Summary:
+    """What one command did."""
+
+    corpus: str
+    lexicon: str
+    lexicon_origin: str | None = None
+    """Where the lexicon came from, if this command loaded it."""
+    documents: dict[str, int] = field(default_factory=dict)
+    """How many were new, changed, unchanged and pruned."""
+    renamed: list[str] = field(default_factory=list)
+    skipped: list[Problem] = field(default_factory=list)
+    failed: list[Problem] = field(default_factory=list)
+    windows_1252: list[str] = field(default_factory=list)
+    words_analysed: int = 0
+    words_scored: int = 0
+    assignments: int = 0
+    method: str | None = None
+    run: int | None = None
+    previous_run: int | None = None
+    stale_corrections: int = 0
+    seconds: float = 0
+
+
+def annotate(
+    source: Source,
+    *,
+    db: Address = None,
+    corpus: str | None = None,
+    lexicon: str | None = None,
+    method: MethodName = None,
+    options: Mapping[str, Any] | None = None,
+    prune: bool = False,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    progress: Progress = no_progress,
+    **read: Unpack[Reading],
+) -> Summary:
+    """Ingest documents and give each content word a sense. Repeating it does only what is left."""
+    catalogue.settings(method, options)  # a mistake should not wait for the lexicon to load
+    job = _Job(workers, scheduler, progress)
+    with job.ingested(source, db, corpus, lexicon, prune, ReadOptions(**read)):
+        return job.finish(catalogue.settings(method, options, job.lexicon.is_english))
+
+
+def ingest(
+    source: Source,
+    *,
+    db: Address = None,
+    corpus: str | None = None,
+    lexicon: str | None = None,
+    prune: bool = False,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    progress: Progress = no_progress,
+    **read: Unpack[Reading],
+) -> Summary:
+    """Store and analyse documents, without choosing senses."""
+    job = _Job(workers, scheduler, progress)
+    with job.ingested(source, db, corpus, lexicon, prune, ReadOptions(**read)):
+        return job.finish(None)
+
+
+def run(
+    corpus: str | None = None,
+    *,
+    db: Address = None,
+    method: MethodName = None,
+    options: Mapping[str, Any] | None = None,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    progress: Progress = no_progress,
+) -> Summary:
+    """Choose senses for a corpus that is already stored."""
+    job = _Job(workers, scheduler, progress)
+    with opened(db) as database:
+        row = find_corpus(database, corpus)
+        job.lexicon = Lexicon(database, row.lexicon_id, progress)
+        job.summary = Summary(row.name, job.lexicon.name)
+        return job.finish(catalogue.settings(method, options, job.lexicon.is_english))
+
+
+class _Job:
+    lexicon: Lexicon
+    summary: Summary
+
+    def __init__(self, workers: int | None, scheduler: str | None, progress: Progress) -> None:
+        if workers is not None and workers < 1:
+            raise InputError(f"There cannot be {workers} workers. Give 1 or more.")
+        self._workers, self._scheduler, self._progress = workers, scheduler, progress
+        self._started = time.perf_counter()
+
+    @contextmanager
+    def ingested(
+        self,
+        source: Source,
+        db: Address,
+        corpus: str | None,
+        lexicon: str | None,
+        prune: bool,
+        options: ReadOptions,
+    ) -> Iterator[None]:
+        notes = Notes()
+        default_name, roots, documents = _documents(source, options, notes)
+        name = corpora.storable(corpus or default_name)
+        first = list(islice(documents, 1))
+        if not first and not prune:
+            raise _nothing_read(notes)
+        with opened(db, create=True) as database:
+            self.lexicon, origin = self._lexicon_of(database, name, lexicon)
+            stored = Ingest(database, name, self.lexicon, notes)
+            stored.store(chain(first, documents), self._progress)
+
+            def conclude() -> None:
+                with database.write() as session:
+                    if (row := corpora.named(session, name)) is None:
+                        raise _nothing_read(notes)
+                    if prune and not notes.failed:  # a file that cannot be read has not gone
+                        stored.prune(session, row.id, roots)
+                    corpora.promote(session, row.id, None)
+                    corpora.record_problems(session, row.id, "skipped", notes.skipped)
+                    corpora.record_problems(session, row.id, "reading", notes.failed)
+                    if stored.counts["new"] + stored.counts["changed"]:
+                        session.refresh_statistics(
+                            tables.texts, tables.passages, tables.sentence_spans
+                        )
+
+            retry(conclude)
+            counts = {key: stored.counts[key] for key in ("new", "changed", "unchanged", "pruned")}
+            self.summary = Summary(
+                name, self.lexicon.name, origin, counts, stored.renamed, **vars(notes)
+            )
+            yield
+
+    def _lexicon_of(
+        self, database: Database, corpus: str, name: str | None
+    ) -> tuple[Lexicon, str | None]:
+        with database.read() as session:
+            row = corpora.named(session, corpus)
+        if row is None:
+            return ensure_lexicon(database, name, self._progress)
+        own = Lexicon(database, row.lexicon_id, self._progress)
+        if name and ensure_lexicon(database, name, self._progress)[0].id != own.id:
+            raise InputError(
+                f"Corpus {corpus} uses {own.name}, and keeps it. For {name}, name a new --corpus."
+            )
+        return own, None
+
+    def finish(self, settings: Settings | None) -> Summary:
+        database, summary = self.lexicon.database, self.summary
+        if settings:
+            settings.method.check_lexicon(self.lexicon)
+        corpus = find_corpus(database, summary.corpus)
+        worker = Worker(database, self.lexicon)
+        outcome = Pipeline(worker, corpus.id, self._progress, self._workers, self._scheduler).run(
+            settings
+        )
+        with database.read() as session:
+            stale = session.value("results/stale_corrections", corpus=corpus.id)
+        outcome.failed = summary.failed + outcome.failed
+        method, seconds = settings.name if settings else None, time.perf_counter() - self._started
+        return replace(
+            summary, **vars(outcome), method=method, stale_corrections=stale, seconds=seconds
+        )
+
+
+def _documents(
+    source: Any, options: ReadOptions, notes: Notes
+) -> tuple[str, list[str], Iterator[Document]]:
+    """The corpus's default name, the sources that may be pruned, and the documents."""
+    if isinstance(source, SqlSource):
+        if bool(source.table) == bool(source.query):
+            raise InputError("Name the documents in that database: give --table or --query.")
+        root = records.database_source(source.url, source.table or source.query or "")
+        found = records.from_database(source.url, source.table, source.query, options, notes)
+        return source.table or "query", [root], found
+    if hasattr(source, "iter_rows"):  # Polars
+        source = source.iter_rows(named=True)
+    elif hasattr(source, "itertuples"):  # pandas
+        source = source.to_dict("records")
+    items = iter([source] if isinstance(source, str | os.PathLike | Mapping | Document) else source)
+    first = list(islice(items, 1))
+    if first and isinstance(first[0], str | os.PathLike):
+        paths = [*first, *items]
+        reading.check(paths, options)
+        found = reading.read_paths(paths, options, notes)
+        return reading.default_corpus_name(paths[0]), list(map(reading.root, paths)), found
+    return "records", ["python"], records.from_python(chain(first, items), "python", options, notes)
+
+
+def _nothing_read(notes: Notes) -> InputError:
+    if not (problems := notes.failed + notes.skipped):
+        return InputError("There are no documents there. Check the path.")
+    more = f" ({len(problems) - 1} more were left out.)" * (len(problems) > 1)
+    reason = problems[0].reason if notes.failed else f"it is {problems[0].reason}; check the path"
+    return InputError(f"No document could be read. {problems[0].name}: {reason}.{more}")

@@ -1,0 +1,83 @@
+"""Open what a verb works on: the database, its lexicon, a corpus."""
+
+import os
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any
+
+from wsdengine.corpus import corpora
+from wsdengine.db import migration, tables, urls
+from wsdengine.db.database import Database
+from wsdengine.db.urls import Address
+from wsdengine.errors import InputError, LexiconError
+from wsdengine.lexicon import catalogue
+from wsdengine.lexicon.lexicon import Lexicon
+from wsdengine.records import Progress, no_progress
+from wsdengine.results.stored import Stored
+from wsdengine.runs import registry
+
+
+@contextmanager
+def opened(db: Address, create: bool = False) -> Iterator[Database]:
+    with closing(Database(db, create)) as database:
+        migration.ensure_current(database, create)
+        yield database
+
+
+def lexicon_home(db: Address) -> Address:
+    """For verbs that store no text: the usual database if there is one, else the user's own."""
+    if db or os.environ.get("WSDENGINE_DB") or Path(urls.DEFAULT).exists():
+        return db
+    import platformdirs
+
+    return platformdirs.user_data_path("wsdengine", ensure_exists=True) / "lexicon.db"
+
+
+def ensure_lexicon(
+    database: Database, name: str | None, progress: Progress
+) -> tuple[Lexicon, str | None]:
+    """A lexicon, and where it came from if it had to be loaded first."""
+    with database.read() as session:
+        row, origin = catalogue.find(session, name), None
+        others = ", ".join(base.name for base in catalogue.bases(session))
+    if row is None:
+        from wsdengine.lexicon import loading
+
+        try:
+            loaded = loading.load(database, name, progress)[0]
+        except LexiconError as error:
+            raise LexiconError(f"{error} Already loaded: {others}." if others else error) from None
+        with database.read() as session:
+            own = session.row(tables.lexicons.select().filter_by(name=loaded.lexicon))
+        return Lexicon(database, own.extends_id or own.id, progress), loaded.origin
+    return Lexicon(database, row.id, progress), origin
+
+
+@contextmanager
+def lexicon_only(db: Address, name: str | None, progress: Progress) -> Iterator[Lexicon]:
+    with opened(lexicon_home(db), create=True) as database:
+        yield ensure_lexicon(database, name, progress)[0]
+
+
+def find_corpus(database: Database, name: str | None, run: int | None = None) -> Any:
+    """By name or by one of its runs; with neither, the only one."""
+    with database.read() as session:
+        if run is None:
+            return corpora.find(session, name)
+        own = tables.corpora.select().filter_by(id=registry.find(session, run).corpus_id)
+        corpus = session.row(own)
+    if name not in (None, corpus.name):
+        raise InputError(f"Run {run} belongs to {corpus.name}, not {name}. Leave out --corpus.")
+    return corpus
+
+
+@contextmanager
+def stored_run(
+    db: Address, corpus: str | None, run: int | None, progress: Progress = no_progress
+) -> Iterator[Stored]:
+    with opened(db) as database:
+        row = find_corpus(database, corpus, run)
+        lexicon = Lexicon(database, row.lexicon_id)
+        with database.read() as session:
+            yield Stored(session, lexicon, corpora.find(session, row.name), run, progress)

@@ -1,0 +1,124 @@
+"""The commands that look after lexicons, corpora, runs and the database."""
+
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+import wsdengine
+from wsdengine.cli import output
+from wsdengine.cli.parameters import Db, Format, Output, group
+from wsdengine.errors import unknown
+
+app = group()
+lexicon = group("Load and list wordnets.")
+corpus = group("List and drop corpora.")
+runs = group("List, choose and drop runs.")
+database = group("Upgrade, check and measure the database.")
+for name, commands in {"lexicon": lexicon, "corpus": corpus, "runs": runs, "db": database}.items():
+    app.add_typer(commands, name=name)
+
+
+@lexicon.command("load")
+def load_lexicon(
+    source: Annotated[
+        str | None,
+        Argument(
+            help="A wn specifier, a WN-LMF file, a dict folder, or a table of your own senses. "
+            "Default: what wn has, else the system's WordNet, else omw-en:2.0."
+        ),
+    ] = None,
+    extends: Annotated[
+        str | None, Option(metavar="ID", help="The lexicon that a table of senses adds to.")
+    ] = None,
+    db: Db = None,
+) -> None:
+    """Load a wordnet, or senses of your own."""
+    with output.progress_bar() as progress:
+        results = wsdengine.load_lexicon(source, db=db, extends=extends, progress=progress)
+    for loaded in results:
+        new = f"Loaded {loaded.lexicon} from {loaded.origin}."
+        output.say(new if loaded.is_new else f"{loaded.lexicon} is already loaded.")
+
+
+@lexicon.command("list")
+def list_lexicons(db: Db = None, format: Output = Format.TABLE) -> None:
+    """List the lexicons and extensions."""
+    columns = ("lexicon", "language", "senses", "extends", "counts_from", "glosses_from", "label")
+    output.records(wsdengine.list_lexicons(db=db), format, columns)
+
+
+@corpus.command("list")
+def list_corpora(db: Db = None, format: Output = Format.TABLE) -> None:
+    """List the corpora."""
+    output.records(wsdengine.list_corpora(db=db), format)
+
+
+@corpus.command("drop")
+def drop_corpus(
+    name: str, yes: Annotated[bool, Option("--yes", help="Do not ask.")] = False, db: Db = None
+) -> None:
+    """Delete a corpus with its runs and corrections."""
+    sizes = {info.corpus: info.documents for info in wsdengine.list_corpora(db=db)}
+    if name not in sizes:
+        raise unknown("corpus", name, sizes)
+    if not yes:
+        question = f"Delete {name}: {sizes[name]:,} documents, with their runs and corrections?"
+        typer.confirm(question, abort=True)
+    wsdengine.drop_corpus(name, db=db)
+    output.say(f"Dropped {name}.")
+
+
+@runs.command("list")
+def list_runs(db: Db = None, format: Output = Format.TABLE) -> None:
+    """List the runs, with settings, progress and speed."""
+    found = [output.plain(run) for run in wsdengine.list_runs(db=db)]
+    for run in found if format == Format.TABLE else ():
+        given = run["options"].items()
+        run["options"] = " ".join(f"{key}={value}" for key, value in given if value is not None)
+        run["current"], run["words/s"] = "*" * run["is_current"], run["words_per_second"]
+        run["done"] = f"{run['words_scored']:,} of {run['words']:,}"
+    columns = "run current corpus method status done words/s failures model options"
+    output.records(found, format, columns.split())
+
+
+@runs.command("use")
+def use_run(run: int, db: Db = None) -> None:
+    """Make a run the one that sense_assignments shows."""
+    previous = wsdengine.use_run(run, db=db)
+    back = f" To go back: wsdengine runs use {previous}" * (previous not in (None, run))
+    output.say(f"Run {run} is now the current run.{back}")
+    if any(info.run == run and info.status != "complete" for info in wsdengine.list_runs(db=db)):
+        output.say("It is incomplete. To finish it, repeat the command that made it.")
+
+
+@runs.command("drop")
+def drop_run(run: int, db: Db = None) -> None:
+    """Delete a run and its rows."""
+    was_current = any(info.run == run and info.is_current for info in wsdengine.list_runs(db=db))
+    wsdengine.drop_run(run, db=db)
+    output.say(
+        f"Dropped run {run}." + " It was current; choose another with `runs use`." * was_current
+    )
+
+
+@database.command("upgrade")
+def upgrade_db(db: Db = None) -> None:
+    """Create the schema, or bring it up to date."""
+    output.say(f"The database is at format {wsdengine.upgrade_db(db=db)}.")
+
+
+@database.command("check")
+def check_db(db: Db = None) -> None:
+    """Verify integrity, offsets and completeness."""
+    with output.progress_bar() as progress:
+        faults = wsdengine.check_db(db=db, progress=progress)
+    for line in faults or ["No faults found."]:
+        output.say(line)
+    raise typer.Exit(1 if faults else 0)
+
+
+@database.command("stats")
+def db_stats(db: Db = None, format: Output = Format.TABLE) -> None:
+    """Show the database's size and what it holds."""
+    output.records([wsdengine.db_stats(db=db)], format)

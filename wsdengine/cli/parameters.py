@@ -1,0 +1,60 @@
+"""The options that several commands share."""
+
+from collections.abc import Iterable
+from enum import StrEnum
+from typing import Annotated
+
+import typer
+from typer import Option
+
+from wsdengine.errors import InputError
+
+
+class Format(StrEnum):
+    TABLE = "table"
+    CSV = "csv"
+    JSON = "json"
+
+
+METHODS = "hybrid (the default for English), gloss-dfr, dfr, lesk, first-sense, random."
+
+Db = Annotated[
+    str | None,
+    Option(
+        metavar="PATH|URL",
+        help="A SQLite path or a SQLAlchemy URL. Default: $WSDENGINE_DB, else wsdengine.db.",
+    ),
+]
+Corpus = Annotated[str | None, Option(metavar="NAME", help="Needed if there are several.")]
+Lexicon = Annotated[
+    str | None, Option(metavar="ID", help="Such as omw-en:2.0. Default: the first English one.")
+]
+Method = Annotated[str | None, Option(metavar="NAME", help=METHODS)]
+Set = Annotated[
+    list[str] | None,
+    Option("--set", metavar="KEY=VALUE", help="An option of the method. Repeatable."),
+]
+Run = Annotated[int | None, Option(metavar="ID", help="One run as it chose, not the current one.")]
+Output = Annotated[Format, Option("--format", help="How to print the result.")]
+Overwrite = Annotated[bool, Option("--overwrite", help="Replace the file if it exists.")]
+
+
+def group(help: str | None = None) -> typer.Typer:
+    return typer.Typer(
+        help=help,
+        no_args_is_help=True,
+        add_completion=False,
+        rich_markup_mode=None,  # importing rich would double the time that --help takes
+        pretty_exceptions_enable=False,  # they print local variables, and so passwords
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+
+
+def pairs(given: Iterable[str] | None) -> dict[str, str]:
+    found = {}
+    for item in given or ():
+        key, equals, value = item.partition("=")
+        if not equals:
+            raise InputError(f"'{item}' has no value. Write it as KEY=VALUE.")
+        found[key.strip()] = value
+    return found

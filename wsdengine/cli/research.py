@@ -1,0 +1,192 @@
+"""The commands that test and explain methods."""
+
+import re
+import textwrap
+from itertools import combinations
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+import wsdengine
+from wsdengine.cli import output
+from wsdengine.cli.parameters import (
+    METHODS,
+    Corpus,
+    Db,
+    Format,
+    Lexicon,
+    Method,
+    Output,
+    Run,
+    Set,
+    group,
+    pairs,
+)
+from wsdengine.errors import InputError
+
+if TYPE_CHECKING:
+    from wsdengine.results.explanation import Explanation
+
+app = group()
+_DATA = "All-words or lexical-sample XML, or .jsonl of running text with its gold."
+Gold = Annotated[
+    Path | None, Option(metavar="KEY", help="The gold key. Default: X.gold.key.txt for X.data.xml.")
+]
+
+
+@app.command()
+def evaluate(
+    data: Annotated[Path | None, Argument(help=_DATA)] = None,
+    gold: Gold = None,
+    methods: Annotated[
+        list[str] | None, Option("--method", metavar="NAME", help=f"{METHODS} Repeatable.")
+    ] = None,
+    options: Set = None,
+    runs: Annotated[list[int] | None, Option("--run", metavar="ID", help="A stored run.")] = None,
+    answers: Annotated[
+        list[Path] | None, Option(metavar="KEY", help="Another system's key file. Repeatable.")
+    ] = None,
+    by: Annotated[
+        str, Option(metavar="LIST", help="Any of pos, set, rarity and lemma; or none.")
+    ] = "pos,set,rarity",
+    coarse: Annotated[
+        str | None, Option(metavar="supersense|MAP", help="Count senses of one group as the same.")
+    ] = None,
+    first_sense_wrong: Annotated[
+        bool, Option("--first-sense-wrong", help="Score only where the first sense is wrong.")
+    ] = False,
+    db: Db = None,
+    lexicon: Lexicon = None,
+    format: Output = Format.TABLE,
+) -> None:
+    """Score methods, runs or key files against a gold key."""
+    with output.progress_bar() as progress:
+        result = wsdengine.evaluate(
+            data,
+            gold=gold,
+            methods=methods or (),
+            options=pairs(options),
+            runs=runs or (),
+            answers=answers or (),
+            by=[division for division in by.split(",") if division != "none"],
+            coarse=coarse,
+            first_sense_wrong=first_sense_wrong,
+            db=db,
+            lexicon=lexicon,
+            progress=progress,
+        )
+    output.records(result.scores, format)
+    for note in result.notes:
+        output.tell(f"Note: {note}")
+
+
+@app.command()
+def sweep(
+    data: Annotated[Path, Argument(help=_DATA)],
+    method: Annotated[str, Option(metavar="NAME", help="The method whose options vary.")] = "dfr",
+    grid: Annotated[
+        list[str] | None,
+        Option(
+            metavar="KEY=A,B", help="Values to try. KEY+KEY sets two options alike. Repeatable."
+        ),
+    ] = None,
+    subsets: Annotated[
+        list[str] | None,
+        Option(metavar="KEY=A,B", help="Try every combination of these relations."),
+    ] = None,
+    options: Set = None,
+    gold: Gold = None,
+    db: Db = None,
+    lexicon: Lexicon = None,
+    format: Output = Format.TABLE,
+) -> None:
+    """Evaluate a grid of options, and print it ranked."""
+    # A comma inside brackets belongs to a distribution's parameters.
+    values = {key: re.split(r",(?![^(]*\))", listed) for key, listed in pairs(grid).items()}
+    for key, listed in pairs(subsets).items():
+        names = listed.split(",")
+        values[key] = [
+            "+".join(own) for n in range(len(names)) for own in combinations(names, n + 1)
+        ]
+    with output.progress_bar() as progress:
+        ranked = wsdengine.sweep(
+            data,
+            values,
+            method=method,
+            options=pairs(options),
+            gold=gold,
+            db=db,
+            lexicon=lexicon,
+            progress=progress,
+        )
+    output.records(ranked, format)
+
+
+@app.command()
+def table1(
+    data: Annotated[Path, Argument(help="The Senseval-2 English lexical sample.")],
+    gold: Gold = None,
+    db: Db = None,
+    lexicon: Lexicon = None,
+    format: Output = Format.TABLE,
+) -> None:
+    """Rerun Table 1 of Fragos and Skourlas."""
+    with output.progress_bar() as progress:
+        rows = wsdengine.table1(data, gold=gold, db=db, lexicon=lexicon, progress=progress)
+    output.records(rows, format)
+
+
+@app.command()
+def explain(
+    text: Annotated[str | None, Argument(help="A sentence. It is not stored.")] = None,
+    word: Annotated[str | None, Argument(help="The word to explain. Default: all.")] = None,
+    method: Method = None,
+    options: Set = None,
+    document: Annotated[str | None, Option(metavar="NAME", help="Or a stored document,")] = None,
+    at: Annotated[
+        int | None, Option(metavar="START_CHAR", help="and a word's place in it.")
+    ] = None,
+    corpus: Corpus = None,
+    run: Run = None,
+    top: Annotated[int, Option(metavar="N", help="Evidence to print for a candidate.")] = 10,
+    db: Db = None,
+    lexicon: Lexicon = None,
+    format: Output = Format.TABLE,
+) -> None:
+    """Show each candidate sense's score and evidence."""
+    if text is not None and document is None:
+        with output.progress_bar() as progress:
+            found = wsdengine.explain(
+                text,
+                word,
+                method=method,
+                options=pairs(options),
+                db=db,
+                lexicon=lexicon,
+                progress=progress,
+            )
+    elif text is None and document is not None and at is not None and not (method or options):
+        found = [wsdengine.explain_stored(document, at, db=db, corpus=corpus, run=run)]
+    else:
+        raise InputError(
+            "Give a sentence, or else --document and --at; --run chooses their method."
+        )
+    if format != Format.TABLE:
+        output.records(found, format)
+        return
+    for explanation in found:
+        _print_explanation(explanation, top)
+
+
+def _print_explanation(found: "Explanation", top: int) -> None:
+    title = f"{found.word} at {found.start_char} ({found.lemma}, {found.pos})"
+    output.say(f"{title}: {found.method}, decided by {found.decided_by}; {found.scale}")
+    for candidate in found.candidates:
+        score = "" if candidate.score is None else f"{candidate.score:.4g}"
+        mark = "*" if candidate.is_chosen else " "
+        output.say(f"{mark} {candidate.sense_key}  {score}  {candidate.definition or ''}")
+        if rows := candidate.evidence[:top]:
+            lines = output.table(list(rows[0]), (list(row.values()) for row in rows))
+            print(textwrap.indent(lines, " " * 6))
+    print()
