@@ -82,7 +82,6 @@ class Sqlite:
         """Nothing to do: the migration fixes SQLite's statistics, so its plans never drift."""
 
     def select_only(self, connection: sa.Connection, query: sa.TextClause, values: Any) -> Any:
-        """Run a user's statement. The connection is of no further use."""
         reading = (
             sqlite3.SQLITE_SELECT, sqlite3.SQLITE_READ, sqlite3.SQLITE_FUNCTION,
             sqlite3.SQLITE_RECURSIVE,
@@ -92,7 +91,10 @@ class Sqlite:
         driver.set_authorizer(
             lambda action, *_: sqlite3.SQLITE_OK if action in reading else sqlite3.SQLITE_DENY
         )
-        return connection.execute(query, values)
+        try:
+            return connection.execute(query, values)
+        finally:
+            driver.set_authorizer(None)
 
     def typed_in(self, parameter: str, value: str) -> str:
         """SQL for a value typed as text. One that reads as a number equals both 17 and '17'."""

@@ -183,12 +183,16 @@ class Analyser:
 
 
 def _is_foreign(columns: np.ndarray, passage: np.ndarray, count: int) -> np.ndarray:
-    """In English, unknown words other than names never hold most of the letters."""
-    letters = columns[:, vocabulary.LETTERS] * (columns[:, FLAGS] & CAPITAL == 0)
-    known = np.bincount(passage, letters * (columns[:, FLAGS] & vocabulary.KNOWN != 0), count)
-    total = np.bincount(passage, letters, count)
-    is_foreign: np.ndarray = (total > 24) & (known < 0.35 * total)
-    return is_foreign
+    """English has its function words or, as in a list, hardly any unknown words but names."""
+    flags = columns[:, FLAGS]
+    letters = columns[:, vocabulary.LETTERS] * (flags & CAPITAL == 0)
+    is_known = (flags & vocabulary.KNOWN != 0) | (columns[:, 0] != vocabulary.HASHED_ROWS)
+    is_grammar = (flags & STOP != 0) & (letters > 2)  # "in" and "de" belong to many languages
+    total, known, grammar = (
+        np.bincount(passage, letters * chosen, count) for chosen in (True, is_known, is_grammar)
+    )
+    is_foreign: np.ndarray = (total > 24) & (known < 0.35 * total) & (grammar < 0.15 * total)
+    return np.asarray(is_foreign | (total > 60) & (known < 0.7 * total) & (grammar < 0.04 * total))
 
 
 def given_words(marks: Sequence[Mark], index: EntryIndex) -> Words:

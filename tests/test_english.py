@@ -1,0 +1,117 @@
+"""The shipped models on the real WordNet. The cases are model-labelled."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import wsdengine
+from wsdengine.api.opening import lexicon_only
+from wsdengine.methods import catalogue
+from wsdengine.records import no_progress
+
+CASES = [
+    json.loads(line)
+    for path in sorted((Path(__file__).parent / "cases").glob("*.jsonl"))
+    for line in path.read_text("utf-8").splitlines()
+]
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: f"{case['kind']}: {case['word']}")
+def test_case(wordnet, case):
+    start = case["text"].rindex(case["word"])
+    end = start + len(case["word"])
+    found = [
+        a
+        for a in wsdengine.disambiguate(case["text"], db=wordnet)
+        if a.start_char < end and a.end_char > start
+    ]
+    if case["expect"] is None:
+        assert found == []
+    else:
+        assert [(a.start_char, a.end_char) for a in found] == [(start, end)]
+        assert found[0].sense_key.startswith(tuple(case["expect"]))
+
+
+def test_a_sentence_longer_than_the_window_is_covered_whole(wordnet):
+    text = "they talked, walked, " * 60 + "and clicked the left button of the mouse"
+    found = wsdengine.disambiguate(text, db=wordnet)
+    assert len(found) >= 124
+    assert found[-1].sense_key == "mouse%1:06:00::"
+
+
+def test_an_answer_ignores_the_other_documents_in_its_batch(wordnet):
+    documents = [wsdengine.Document(str(n), case["text"]) for n, case in enumerate(CASES)]
+    alone = [
+        (a.sense_key, a.confidence)
+        for d in documents
+        for a in wsdengine.disambiguate(d.text, db=wordnet)
+    ]
+    from wsdengine.runs.workbench import Workbench
+
+    with lexicon_only(wordnet, None, no_progress) as lexicon:
+        bench = Workbench(lexicon)
+        with bench.holding(documents):
+            together = bench.assignments(catalogue.settings(None, None))
+    assert [(a.sense_key, a.confidence) for a in together] == alone
+
+
+FRAGMENTS = ["bank", "Dogs", "ran", "hot dog", "can't", "’s", "naïve", "e\u0301", "😀", "İ", "ﬁsh", "[SEP]", "a@b.org", "--", ".", '"', " ", "\n", "\r\n", "\u00a0", "\u00ad", "\u2028", "\x1c", "\0", "the "]  # fmt: skip
+
+
+@given(st.lists(st.sampled_from(FRAGMENTS) | st.text(max_size=2), max_size=25).map("".join))
+def test_offsets_are_exact_in_any_text(wordnet, text):
+    text = "The dog. " + text
+    found = wsdengine.disambiguate(text, db=wordnet)
+    assert found
+    assert all(text[a.start_char : a.end_char] == a.word for a in found)
+    assert all(a.end_char <= b.start_char for a, b in zip(found, found[1:], strict=False))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Le gouvernement a annoncé une nouvelle politique pour les banques et les petites entreprises de la région.",
+        "Die Regierung hat gestern eine neue Politik für die Banken und kleinen Unternehmen angekündigt.",
+        "El gobierno anunció ayer una nueva política para los bancos y las pequeñas empresas del país.",
+        "Правительство вчера объявило о новой политике для банков и малых предприятий.",
+    ],
+)
+def test_other_languages_are_refused(wordnet, text):
+    with pytest.raises(wsdengine.InputError, match="does not read as English"):
+        wsdengine.disambiguate(text, db=wordnet)
+
+
+def test_the_second_papers_signature_of_contact(wordnet):
+    with lexicon_only(wordnet, None, no_progress) as lexicon:
+        settings = catalogue.settings("lesk", None)
+        lesk = settings.method(settings.options, lexicon)
+        (row,) = wsdengine.query(
+            "SELECT synset_id FROM senses WHERE key = 'contact%1:06:00::'", db=wordnet
+        )
+        import numpy as np
+
+        words = lesk.words(lesk.signatures(np.array([row["synset_id"]])))
+    assert len(words) == 32
+    assert {"contact", "tangency", "electronics", "junction", "connecter", "connector"} <= set(
+        words
+    )
+
+
+def test_hybrid_gives_a_new_sense_a_vector_from_its_gloss(wordnet, tmp_path):
+    db = shutil.copy(wordnet, tmp_path / "own.db")
+    (tmp_path / "own.csv").write_text(
+        "lemma,pos,definition,hypernym\n"
+        "pod,n,a group of software containers that run together on a server,software.n.01\n"
+    )
+    wsdengine.load_lexicon("own.csv", db=db)
+
+    def is_own(text):
+        (found,) = [a for a in wsdengine.disambiguate(text, db=db) if a.lemma == "pod"]
+        return found.definition.startswith("a group of software")
+
+    assert is_own("Restart the pod after you install the software on the server.")
+    assert not is_own("She split the pod and ate the ripe green peas.")

@@ -1,0 +1,109 @@
+import csv
+import json
+from pathlib import Path
+
+import conllu
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.sparse import load_npz
+from sklearn.linear_model import LogisticRegression
+
+import wsdengine
+from tests.conftest import rows, texts
+from tests.wordnets import key
+from wsdengine.results.stored import Stored
+
+RECORDS = [
+    ("=1+1", 'The "hot\ndog" ran to the bank, quickly.\n\nThe mice\'s cheese.'),
+    ("b c", "The bank keeps money."),
+    ("d", "Oh!"),
+]
+
+
+@pytest.fixture
+def annotated(db, small_batches):
+    wsdengine.annotate(RECORDS, db=db, method="gloss-dfr")
+    wsdengine.correct(wsdengine.Correction("b c", 4, "bank.n.02"), db=db)
+    return db
+
+
+def view(db):
+    return list(
+        wsdengine.query("SELECT * FROM sense_assignments ORDER BY document, start_char", db=db)
+    )
+
+
+def test_json_lines_and_parquet_equal_the_view(annotated):
+    assert wsdengine.export("out.jsonl", db=annotated) == len(view(annotated))
+    assert list(map(json.loads, Path("out.jsonl").read_text().splitlines())) == view(annotated)
+    wsdengine.export("out.parquet", db=annotated)
+    frame = pd.read_parquet("out.parquet").astype(object)
+    assert frame.where(frame.notna(), None).to_dict("records") == view(annotated)
+
+
+def test_one_run_exports_as_it_chose(annotated):
+    wsdengine.export("out.jsonl", db=annotated, run=1)
+    assert "correction" not in Path("out.jsonl").read_text()
+
+
+def test_csv_is_safe_in_a_spreadsheet_and_feeds_back(annotated):
+    wsdengine.export("out.csv", db=annotated)
+    with Path("out.csv").open(encoding="utf-8-sig", newline="") as file:
+        found = list(csv.DictReader(file))
+    assert found[0]["document"] == "'=1+1"
+    assert [row["word"] for row in found] == [row["word"] for row in view(annotated)]
+    assert wsdengine.correct("out.csv", db=annotated) == {"set": len(found)}
+
+
+def test_conllu_holds_every_token_and_reads_back(annotated):
+    wsdengine.export("out.conllu", db=annotated)
+    sentences = conllu.parse(Path("out.conllu").read_text())
+    senses = [t["misc"]["Sense"] for s in sentences for t in s if "Sense" in (t["misc"] or {})]
+    assert senses == [row["sense_key"] for row in view(annotated)]
+    wsdengine.drop_corpus("records", db=annotated)
+    assert wsdengine.annotate("out.conllu", db=annotated, method="dfr").assignments == len(senses)
+    assert texts(annotated) == {name: " ".join(text.split()) for name, text in RECORDS}
+
+
+def test_scikit_learn_takes_the_matrix(annotated):
+    wsdengine.export("out.npz", db=annotated)
+    counts, names = load_npz("out.npz"), np.load("out.npz")
+    assert names["documents"].tolist() == ["=1+1", "b c", "d"]
+    assert counts[1, names["synsets"].tolist().index("tiny-shore")] == 1
+    assert counts.sum() == len(rows(annotated))
+    assert (wsdengine.sense_matrix(db=annotated).counts != counts).nnz == 0
+    assert LogisticRegression().fit(counts, [0, 1, 2]).predict(counts).tolist() == [0, 1, 2]
+
+
+def test_corrections_export_as_a_test_set(annotated):
+    assert wsdengine.export("own.data.xml", db=annotated) == 1
+    assert Path("own.gold.key.txt").read_text().split()[1:] == [key("bank", "shore")]
+    assert wsdengine.evaluate("own.data.xml", methods=["first-sense"], db=annotated).f1() == 0
+    assert wsdengine.evaluate(gold="own.gold.key.txt", runs=[1], db=annotated).f1() == 0
+    wsdengine.export("out.key", db=annotated)
+    assert (
+        wsdengine.evaluate(gold="own.gold.key.txt", answers=["out.key"], db=annotated).f1() == 100
+    )
+
+
+def test_nothing_is_overwritten_unasked_or_left_half_written(annotated, tmp_path, monkeypatch):
+    (tmp_path / "out").mkdir()
+    (path := tmp_path / "out/a.csv").write_text("mine")
+    with pytest.raises(wsdengine.InputError, match="--overwrite"):
+        wsdengine.export(path, db=annotated)
+    chunks = Stored.chunks
+
+    def failing(self):
+        yield next(chunks(self))
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr(Stored, "chunks", failing)
+    with pytest.raises(wsdengine.InputError, match="No space"):
+        wsdengine.export(path, db=annotated, overwrite=True)
+    assert [file.read_text() for file in path.parent.iterdir()] == ["mine"]
+
+
+def test_the_database_is_never_overwritten(sqlite):
+    with pytest.raises(wsdengine.InputError, match="the database itself"):
+        wsdengine.export(sqlite, format="csv", overwrite=True)

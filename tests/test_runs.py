@@ -1,0 +1,154 @@
+"""Repeating, changing and managing work."""
+
+import os
+import shutil
+
+import pytest
+
+import wsdengine
+from tests.conftest import execute, rows, texts
+
+
+class Fussy(wsdengine.Method):
+    name = "fussy"
+
+    def score(self, batch):
+        if os.environ.get("FUSSY") in [passage.document for passage in batch.passages]:
+            raise ValueError("not this one")
+        return wsdengine.Scores(-batch.rank)
+
+
+def test_the_views_show_each_target_once(db, docs):
+    summary = wsdengine.annotate(docs, db=db, method="dfr")
+    wsdengine.run(db=db, method="lesk")
+    found, stored = wsdengine.query("SELECT * FROM sense_assignments", db=db), texts(db)
+    assert found.columns == [
+        "corpus", "document", "sentence", "start_char", "end_char", "word", "lemma", "pos",
+        "sense_key", "synset_id", "ili", "supersense", "definition", "confidence", "decided_by",
+        "method", "lexicon", "source_id",
+    ]  # fmt: skip
+    assert len(found) == summary.assignments > 100
+    assert {(row["corpus"], row["method"], row["confidence"]) for row in found} == {
+        ("docs", "lesk", None)
+    }
+    assert all(stored[r["document"]][r["start_char"] : r["end_char"]] == r["word"] for r in found)
+    assert len(wsdengine.query("SELECT run FROM run_assignments", db=db)) == 2 * len(found)
+    assert wsdengine.check_db(db=db) == []
+
+
+def test_repeating_scores_only_what_is_new_or_changed(db, docs):
+    first = wsdengine.annotate(docs, db=db, method="dfr")
+    again = wsdengine.annotate(docs, db=db, method="dfr")
+    assert (again.run, again.words_scored, again.documents["unchanged"]) == (first.run, 0, 6)
+    (docs / "0.txt").write_text("The dog ran.")
+    (docs / "new.txt").write_text("The bank.")
+    third = wsdengine.annotate(docs, db=db, method="dfr")
+    assert (third.words_scored, third.documents["new"], third.documents["changed"]) == (5, 1, 1)
+    assert rows(db, "word", "document = '0.txt'") == [("dog",), ("ran",)]
+
+
+def test_old_rows_go_only_when_their_replacements_commit(db, docs):
+    other = wsdengine.annotate(docs, db=db, method="lesk")
+    wsdengine.run(db=db, method="dfr")
+    before = rows(db), texts(db)
+    (docs / "0.txt").write_text("The dog ran.")
+    wsdengine.ingest(docs, db=db)
+    assert (rows(db), texts(db)) == before
+    wsdengine.run(db=db, method="dfr")
+    assert texts(db)["0.txt"] == "The dog ran."
+    assert {run.run: run.status for run in wsdengine.list_runs(db=db)}[other.run] == "incomplete"
+
+
+def test_readers_see_the_last_finished_run_meanwhile(db, docs, small_batches):
+    wsdengine.annotate(docs, db=db, method="lesk")
+    before, seen = rows(db), []
+    wsdengine.run(db=db, method="dfr", progress=lambda *_: seen.append(rows(db) == before))
+    assert len(seen) > 5
+    assert all(seen)
+    assert rows(db) != before
+
+
+def test_the_current_run_is_the_last_asked_for(db, docs):
+    first = wsdengine.annotate(docs, db=db, method="dfr")
+    second = wsdengine.run(db=db, method="dfr", options={"window": 2})
+    assert second.previous_run == first.run != second.run
+    assert wsdengine.run(db=db, method="dfr", options={"window": "1"}).run == first.run
+    assert wsdengine.use_run(second.run, db=db) == first.run
+    wsdengine.drop_run(first.run, db=db)
+    assert [(run.is_current, run.options["window"]) for run in wsdengine.list_runs(db=db)] == [
+        (True, 2)
+    ]
+    wsdengine.drop_corpus("docs", db=db)
+    stats = wsdengine.db_stats(db=db)
+    assert (stats["corpora"], stats["assignments"], stats["lexicons"]) == (0, 0, 1)
+
+
+def test_one_name_from_two_folders_is_kept_apart(db, tmp_path):
+    for year in ("2023", "2024"):
+        (tmp_path / year / "docs").mkdir(parents=True)
+        (tmp_path / year / "docs/a.txt").write_text(f"The dog of {year}.")
+    for year in ("2023", "2024", "2023", "2024"):
+        wsdengine.annotate(f"{year}/docs", db=db, method="dfr")
+    assert texts(db) == {"a.txt": "The dog of 2023.", "docs/a.txt": "The dog of 2024."}
+
+
+def test_a_moved_folder_is_recognised_and_a_lost_file_stays_until_pruned(db, docs, tmp_path):
+    wsdengine.annotate(docs, db=db, method="dfr")
+    moved = shutil.move(docs, tmp_path / "moved")
+    assert wsdengine.annotate(moved, db=db, corpus="docs", method="dfr").words_scored == 0
+    (moved / "0.txt").unlink()
+    wsdengine.annotate(moved, db=db, corpus="docs", method="dfr")
+    assert "0.txt" in texts(db)
+    assert wsdengine.ingest(moved, db=db, corpus="docs", prune=True).documents["pruned"] == 1
+    assert "0.txt" not in texts(db)
+
+
+def test_a_failing_document_is_recorded_and_retried(db, docs, cli, monkeypatch):
+    command = "annotate", docs, "--db", db, "--method", "tests.test_runs:Fussy"
+    monkeypatch.setenv("FUSSY", "3.txt")
+    result = cli(*command)
+    assert result.status == 3
+    assert "3.txt: ValueError: not this one" in result.out
+    assert len(set(rows(db, "document"))) == 5
+    assert [row["name"] for row in wsdengine.query("SELECT name FROM problems", db=db)] == ["3.txt"]
+    assert "incomplete" in wsdengine.check_db(db=db)[0]
+    monkeypatch.delenv("FUSSY")
+    assert cli(*command).status == 0
+    assert len(set(rows(db, "document"))) == 6
+    assert wsdengine.query("SELECT name FROM problems", db=db) == []
+
+
+@pytest.mark.parametrize(
+    ("damage", "message"),
+    [
+        ("UPDATE assignments SET word = 'cat' WHERE word = 'dog'", "not at their offsets"),
+        ("DELETE FROM assignments WHERE word = 'dog'", "lacks"),
+        ("DELETE FROM senses WHERE written = 'dog'", "have no sense"),
+    ],
+)
+def test_check_finds_damage(db, docs, cli, damage, message):
+    wsdengine.annotate(docs, db=db, method="dfr")
+    execute(db, damage)
+    result = cli("db", "check", "--db", db)
+    assert result.status == 1
+    assert message in result.out
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["the dog ran " * 20_000, "The dog " + "x" * 1_000_000, "The dog " + "." * 100_000],
+    ids=range(3),
+)
+def test_odd_documents_are_stored_whole(sqlite, text):
+    summary = wsdengine.annotate([("odd", text)], method="gloss-dfr")
+    assert summary.assignments >= text.count("dog")
+    assert texts() == {"odd": text}
+
+
+def test_a_document_over_the_limit_is_refused(sqlite, docs):
+    with (docs / "huge.txt").open("w") as file:
+        file.write("dog " * 4000)
+        file.truncate((64 << 20) + 1)
+    (problem,) = wsdengine.ingest(docs).failed
+    assert problem.name == "huge.txt"
+    assert "64 MiB" in problem.reason
