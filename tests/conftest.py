@@ -12,6 +12,7 @@ from hypothesis import HealthCheck, settings
 import wsdengine
 from tests import postgres, wordnets
 from wsdengine import cli as command_line
+from wsdengine.api.opening import opened
 from wsdengine.lexicon import sources, wndb
 from wsdengine.runs import pipeline
 
@@ -147,7 +148,5 @@ def texts(db=None):
 
 
 def execute(db, sql):
-    from wsdengine.api.opening import opened
-
     with opened(db) as database, database.write() as session:
         session.connection.exec_driver_sql(sql)

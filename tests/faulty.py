@@ -6,8 +6,12 @@ import sys
 import time
 from pathlib import Path
 
+import sqlalchemy as sa
+
 import wsdengine
+from wsdengine.db.database import Database
 from wsdengine.methods.dfr import Dfr
+from wsdengine.runs import pipeline
 
 
 class Pooled(Dfr):
@@ -32,11 +36,6 @@ class Pooled(Dfr):
 
 def annotate_until_commit(number, docs, db, lexicon):
     """Die with the given writing transaction's work done, but not committed."""
-    import sqlalchemy as sa
-
-    from wsdengine.db.database import Database
-    from wsdengine.runs import pipeline
-
     pipeline.BATCH_WORDS, begin, left = 200, Database._begin, [int(number)]
 
     def count(_):

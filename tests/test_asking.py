@@ -102,7 +102,8 @@ def test_text_stays_text_in_a_query(asked):
 
 @pytest.mark.parametrize("year", ["2020", "2021"])
 def test_a_typed_in_number_fits_its_place(asked, cli, year):
-    sql = "SELECT COUNT(*) AS n FROM documents WHERE metadata ->> 'year' = :year HAVING COUNT(*) > :least"
+    sql = "SELECT COUNT(*) AS n FROM documents WHERE metadata ->> 'year' = :year"
+    sql += " HAVING COUNT(*) > :least"
     result = cli(
         "query", sql, "-p", f"year={year}", "-p", "least=0", "--format", "json", "--db", asked
     )

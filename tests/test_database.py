@@ -7,6 +7,7 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
 import wsdengine
+from tests.postgres import free_port
 from wsdengine.api.opening import opened
 from wsdengine.db import bundle, migration, tables
 
@@ -40,8 +41,6 @@ def test_someone_elses_database_is_left_alone(tmp_path, docs):
     ],
 )
 def test_passwords_are_never_printed(cli, docs, url):
-    from tests.postgres import free_port
-
     result = cli("annotate", docs, "--db", url.format(port=free_port()))
     assert result.status == 1
     assert len(result.err.splitlines()) == 1
@@ -58,7 +57,15 @@ def plan(db, sql, **parameters):
 
 @pytest.mark.parametrize(
     "name",
-    "targets window_entries window_words passage_entries paragraph_entries neighbour_entries passage_texts".split(),
+    [
+        "targets",
+        "window_entries",
+        "window_words",
+        "passage_entries",
+        "paragraph_entries",
+        "neighbour_entries",
+        "passage_texts",
+    ],
 )
 def test_bags_are_built_without_scanning_a_table(sqlite, name):
     steps = plan(sqlite, bundle.statement(f"bags/{name}"), reach=1, separator=" ")

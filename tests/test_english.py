@@ -2,8 +2,10 @@
 
 import json
 import shutil
+from itertools import pairwise
 from pathlib import Path
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -12,6 +14,7 @@ import wsdengine
 from wsdengine.api.opening import lexicon_only
 from wsdengine.methods import catalogue
 from wsdengine.records import no_progress
+from wsdengine.runs.workbench import Workbench
 
 CASES = [
     json.loads(line)
@@ -50,8 +53,6 @@ def test_an_answer_ignores_the_other_documents_in_its_batch(wordnet):
         for d in documents
         for a in wsdengine.disambiguate(d.text, db=wordnet)
     ]
-    from wsdengine.runs.workbench import Workbench
-
     with lexicon_only(wordnet, None, no_progress) as lexicon:
         bench = Workbench(lexicon)
         with bench.holding(documents):
@@ -59,7 +60,10 @@ def test_an_answer_ignores_the_other_documents_in_its_batch(wordnet):
     assert [(a.sense_key, a.confidence) for a in together] == alone
 
 
-FRAGMENTS = ["bank", "Dogs", "ran", "hot dog", "can't", "’s", "naïve", "e\u0301", "😀", "İ", "ﬁsh", "[SEP]", "a@b.org", "--", ".", '"', " ", "\n", "\r\n", "\u00a0", "\u00ad", "\u2028", "\x1c", "\0", "the "]  # fmt: skip
+FRAGMENTS = [
+    "bank", "Dogs", "ran", "hot dog", "can't", "’s", "naïve", "e\u0301", "😀", "İ", "ﬁsh", "[SEP]",
+    "a@b.org", "--", ".", '"', " ", "\n", "\r\n", "\u00a0", "\u00ad", "\u2028", "\x1c", "\0", "the ",
+]  # fmt: skip
 
 
 @given(st.lists(st.sampled_from(FRAGMENTS) | st.text(max_size=2), max_size=25).map("".join))
@@ -68,15 +72,15 @@ def test_offsets_are_exact_in_any_text(wordnet, text):
     found = wsdengine.disambiguate(text, db=wordnet)
     assert found
     assert all(text[a.start_char : a.end_char] == a.word for a in found)
-    assert all(a.end_char <= b.start_char for a, b in zip(found, found[1:], strict=False))
+    assert all(a.end_char <= b.start_char for a, b in pairwise(found))
 
 
 @pytest.mark.parametrize(
     "text",
     [
-        "Le gouvernement a annoncé une nouvelle politique pour les banques et les petites entreprises de la région.",
-        "Die Regierung hat gestern eine neue Politik für die Banken und kleinen Unternehmen angekündigt.",
-        "El gobierno anunció ayer una nueva política para los bancos y las pequeñas empresas del país.",
+        "Le gouvernement a annoncé une nouvelle politique pour les banques de la région.",
+        "Die Regierung hat gestern eine neue Politik für die Banken des Landes angekündigt.",
+        "El gobierno anunció ayer una nueva política para los bancos pequeños del país.",
         "Правительство вчера объявило о новой политике для банков и малых предприятий.",
     ],
 )
@@ -92,8 +96,6 @@ def test_the_second_papers_signature_of_contact(wordnet):
         (row,) = wsdengine.query(
             "SELECT synset_id FROM senses WHERE key = 'contact%1:06:00::'", db=wordnet
         )
-        import numpy as np
-
         words = lesk.words(lesk.signatures(np.array([row["synset_id"]])))
     assert len(words) == 32
     assert {"contact", "tangency", "electronics", "junction", "connecter", "connector"} <= set(

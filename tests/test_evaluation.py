@@ -54,7 +54,8 @@ def test_a_stored_run_scores_as_its_method_does():
 
 
 def test_precision_and_recall_share_credit_among_answers():
-    text = f"one.d0.t0 {KEYS['one.d0.t0']} {KEYS['one.d0.t1']}\nbank one.d0.t1 {KEYS['one.d0.t1']}/1.0 !! note\ntwo.d1.t0 run.v.01\n"
+    text = f"one.d0.t0 {KEYS['one.d0.t0']} {KEYS['one.d0.t1']}\n"
+    text += f"bank one.d0.t1 {KEYS['one.d0.t1']}/1.0 !! note\ntwo.d1.t0 run.v.01\n"
     overall = score_file(text).scores[0]
     assert (overall.precision, overall.recall, overall.f1) == (83.33, 62.5, 71.43)
     assert score_file(text, first_sense_wrong=True).scores[0].recall == 50

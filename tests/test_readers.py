@@ -105,7 +105,8 @@ def test_a_bad_file_names_its_fault(name, data, message):
 
 
 def test_markup_gives_its_visible_text():
-    page = "<title>T</title><script>x()</script><p>The <b>d</b>og &amp;\n cat</p><p hidden>no</p><!-- c --><li>Next"
+    page = "<title>T</title><script>x()</script><p>The <b>d</b>og &amp;\n cat</p>"
+    page += "<p hidden>no</p><!-- c --><li>Next"
     assert read("a.html", page)[0][0].text == "The dog & cat\n\nNext"
     notes = "---\ntitle: x\n---\n# Dogs\n\nA [bank](page.html) *here*.\n\n```\ncode\n```\n"
     assert read("a.md", notes)[0][0].text == "Dogs\n\nA bank here."
@@ -162,7 +163,8 @@ def test_records_from_python(db, wrap):
 
 def test_documents_from_a_sqlite_table_keep_its_key(sqlite):
     sqlite3.connect("shop.db").executescript(
-        "CREATE TABLE reviews (number INTEGER PRIMARY KEY, Text, stars); INSERT INTO reviews VALUES (7, 'The dog.', 5)"
+        "CREATE TABLE reviews (number INTEGER PRIMARY KEY, Text, stars);"
+        "INSERT INTO reviews VALUES (7, 'The dog.', 5)"
     )
     before = Path("shop.db").read_bytes()
     assert (
@@ -209,7 +211,8 @@ def test_given_lemmas_and_targets_are_used_as_given(sqlite, tmp_path):
         "bank.1": "The café by the river bank was cold and wet.",
     }
     assert rows(sqlite, "word, lemma, source_id") == [
-        ("bank", "bank", "bank.1"), ("banks", "bank", "d000.s0.t0"), ("dog", "dog", None), ("blorp", "bank", None),
+        ("bank", "bank", "bank.1"), ("banks", "bank", "d000.s0.t0"),
+        ("dog", "dog", None), ("blorp", "bank", None),
     ]  # fmt: skip
 
 

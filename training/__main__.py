@@ -1,4 +1,4 @@
-"""Rebuild the shipped models: python -m training DATA OUTPUT. docs/model-card.md has the details."""
+"""Rebuild the shipped models: python -m training DATA OUTPUT. See docs/model-card.md."""
 
 import logging
 import shutil

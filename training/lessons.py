@@ -1,4 +1,4 @@
-"""What the student learns from: labelled and plain text, with the teacher's vector for each word."""
+"""What the student learns from: labelled and plain text, with the teacher's vectors."""
 
 import random
 from collections.abc import Iterator

@@ -86,7 +86,7 @@ class _Encoder:
 
 
 def export(student: Encoder, sample: list[Encoded], path: Path) -> None:
-    """Inputs: sentences of equal length, and each target's (sentence, piece). A vector per target."""
+    """Inputs: sentences of equal length, and each target's (sentence, piece)."""
     encoder = _Encoder(input_ranges(student, sample))
     graph, op = encoder.graph, encoder.graph.op
     pieces, rows = graph.input("pieces", INT32, ["b", "l"]), graph.input("targets", INT64, ["t", 2])

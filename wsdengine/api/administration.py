@@ -35,7 +35,7 @@ def load_lexicon(
     )
     with opened(db, create=True) as database:
         if source is None or not is_table:
-            return loading.load(database, source and os.fspath(source), progress)
+            return loading.load(database, os.fspath(source) if source else None, progress)
         base, _ = ensure_lexicon(database, extends, progress)
         with database.read() as session:
             extension = own_senses.as_extension(session, base.row, Path(source).stem, rows)

@@ -216,7 +216,9 @@ def _documents(
         source = source.iter_rows(named=True)
     elif hasattr(source, "itertuples"):  # pandas
         source = source.to_dict("records")
-    items = iter([source] if isinstance(source, str | os.PathLike | Mapping | Document) else source)
+    items: Iterator[Any] = iter(
+        [source] if isinstance(source, str | os.PathLike | Mapping | Document) else source
+    )
     first = list(islice(items, 1))
     if first and isinstance(first[0], str | os.PathLike):
         paths = [*first, *items]

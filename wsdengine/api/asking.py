@@ -131,9 +131,12 @@ def export(
 ) -> int:
     """Write the current run with its corrections, or one run as it chose. Returns the row count."""
     write = exports.writer(Path(path), format)
-    with _output(path, db, overwrite) as draft, stored_run(db, corpus, run, progress) as stored:
-        with files.collector_paused():
-            return write(stored, draft)
+    with (
+        _output(path, db, overwrite) as draft,
+        stored_run(db, corpus, run, progress) as stored,
+        files.collector_paused(),
+    ):
+        return write(stored, draft)
 
 
 def sense_matrix(
@@ -152,6 +155,6 @@ def report(
     documents: Sequence[str] = (),
     overwrite: bool = False,
 ) -> None:
-    """Write one HTML page about a corpus. It shows `documents`, else a dozen from all through it."""
+    """Write one HTML page about a corpus. It shows `documents`, else a dozen of them."""
     with _output(path, db, overwrite) as draft, stored_run(db, corpus, None) as stored:
         draft.write_text(reporting.page(stored, documents), encoding="utf-8")

@@ -53,7 +53,7 @@ def evaluate(
             lexicon = lexicon or stored.lexicon.name
     with lexicon_only(db, lexicon, progress) as found, ExitStack() as stack:
         held = stack.enter_context(studies.trial(found, data, gold)) if data else None
-        marker = Marker(found, held.gold if held else keys.read_key(gold or ""), groups)  # type: ignore[arg-type]
+        marker = Marker(found, held.gold if held else keys.read_key(gold or ""), groups)
         baseline = held.first_senses() if held else marker.first_senses()
         for number, method in enumerate(methods if held else ()):
             assert held

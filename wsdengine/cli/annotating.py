@@ -75,7 +75,7 @@ def annotate(
 
     Creates the database and loads WordNet if need be. Repeating it does only what is left.
     """
-    _take_in(wsdengine.annotate, **locals() | {"options": pairs(options)})
+    _take_in(wsdengine.annotate, **locals())
 
 
 @app.command()
@@ -108,7 +108,7 @@ def run(
     scheduler: Scheduler = None,
 ) -> None:
     """Choose senses for a corpus that is already stored."""
-    _report(wsdengine.run, **locals() | {"options": pairs(options)})
+    _report(wsdengine.run, **locals())
 
 
 def _take_in(
@@ -123,6 +123,8 @@ def _take_in(
 
 
 def _report(verb: Any, **arguments: Any) -> None:
+    if "options" in arguments:
+        arguments["options"] = pairs(arguments["options"])
     with output.progress_bar() as progress:
         summary = verb(**arguments, progress=progress)
     db = arguments["db"]
@@ -143,22 +145,18 @@ def _print_summary(summary: "Summary", where: str) -> None:
     _listing("Skipped", [f"{p.name}: {p.reason}" for p in summary.skipped], "problems")
     failures = [f"{problem.name}: {problem.reason}" for problem in summary.failed]
     _listing("FAILED, and tried again when you repeat the command", failures, "problems")
-    if summary.stale_corrections:
-        say(
-            f"Corrections whose text has changed: {summary.stale_corrections}. The `corrections` view keeps them."
-        )
+    if stale := summary.stale_corrections:
+        say(f"Corrections whose text has changed: {stale}. The `corrections` view keeps them.")
+    took = f"words in {summary.seconds:.1f} s"
     if summary.run is None:
-        say(f"Analysed {summary.words_analysed:,} words in {summary.seconds:.1f} s.")
+        say(f"Analysed {summary.words_analysed:,} {took}.")
         say(f"Next: wsdengine run {shlex.quote(summary.corpus)}{where}")
         return
-    work = f"{summary.assignments:,} senses for {summary.words_scored:,} words in {summary.seconds:.1f} s"
-    say(
-        f"Run {summary.run} ({summary.method}, {summary.lexicon}): {work if summary.words_scored else 'nothing new'}."
-    )
-    if summary.previous_run not in (None, summary.run):
-        say(
-            f"It is now the current run. To go back: wsdengine runs use {summary.previous_run}{where}"
-        )
+    work = f"{summary.assignments:,} senses for {summary.words_scored:,} {took}"
+    work = work if summary.words_scored else "nothing new"
+    say(f"Run {summary.run} ({summary.method}, {summary.lexicon}): {work}.")
+    if (previous := summary.previous_run) not in (None, summary.run):
+        say(f"It is now the current run. To go back: wsdengine runs use {previous}{where}")
     if summary.assignments:
         sql = "SELECT document, word, sense_key, definition FROM sense_assignments LIMIT 10"
         say(f'Try: wsdengine query "{sql}"{where}')

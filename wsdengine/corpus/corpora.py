@@ -51,7 +51,8 @@ def remove_texts(session: Session, text_ids: list[int], keep_corrected: bool = T
     assignments, passages, texts = tables.assignments, tables.passages, tables.texts
     for at in range(0, len(text_ids), 5000):
         ids = text_ids[at : at + 5000]
-        is_own, kept = assignments.c.text_id.in_(ids), []
+        is_own: sa.ColumnElement[bool] = assignments.c.text_id.in_(ids)
+        kept = []
         if keep_corrected:
             corrected = sa.select(assignments.c.text_id).where(is_own).filter_by(run_id=CORRECTIONS)
             kept = session.values(corrected.distinct())

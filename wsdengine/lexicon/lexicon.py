@@ -133,7 +133,7 @@ class Lexicon:
             in_use = {
                 entry: (kind, weights[entry]) for entry, kind in enumerate(kinds.tolist()) if kind
             }
-            entries = [Entry(*row, *in_use[row[0]]) for row in rows if row[0] in in_use]
+            entries = [Entry._make(row + in_use[row[0]]) for row in rows if row[0] in in_use]
             forms = zip(*self.columns("lexicon/forms"), strict=True)
             return build_index(entries, [form for form in forms if form[1] in in_use])
 

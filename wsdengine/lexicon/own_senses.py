@@ -18,7 +18,7 @@ from wsdengine.text.morphology import POS, lemma_form, pos_letter
 def as_extension(
     session: Session, base: Any, name: str, rows: Iterable[tuple[str, Mapping[str, str]]]
 ) -> Lmf:
-    """Each row, given with its place, has lemma, pos, definition, and maybe hypernym and example."""
+    """Each row, with its place, has lemma, pos, definition, and maybe hypernym and example."""
     name = re.sub(r"\W+", "_", name.lower())
     entries, synsets = [], []
     seen: Counter[tuple[str, str]] = Counter()

@@ -88,13 +88,9 @@ class Batch:
     @classmethod
     def read(cls, session: Session, passages: Sequence[Any], senses: Senses) -> "Batch":
         ids = [passage.id for passage in passages]
-        passage, *numbers, word, source_id = session.columns("bags/targets", passages=ids)
-        targets = Targets(
-            np.searchsorted(ids, passage),
-            *(np.array(column, np.int64) for column in numbers),
-            np.array(word, object),
-            np.array(source_id, object),
-        )
+        passage, *columns = session.columns("bags/targets", passages=ids)
+        kinds = [np.int64] * 4 + [object] * 2
+        targets = Targets(np.searchsorted(ids, passage), *map(np.array, columns, kinds))
         return cls(
             session,
             passages,

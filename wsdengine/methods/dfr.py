@@ -66,7 +66,7 @@ def _divergence(value: Any) -> Divergence:
     found = options.imported(found) if isinstance(found, str) and ":" in found else found
     if not callable(found):
         raise ValueError(f"choose from {', '.join(DIVERGENCES)}, or give module:function")
-    return found  # type: ignore[no-any-return]
+    return found
 
 
 def _checked(resolve: Any) -> Any:

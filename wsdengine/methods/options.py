@@ -95,7 +95,7 @@ def parse(method: str, declared: Any, given: Mapping[str, Any]) -> Any:
 
 
 def described(value: Any) -> Any:
-    """A value as JSON. Code is named with a digest of itself, so that editing it makes a new run."""
+    """A value as JSON. Code is named with a digest of itself, so editing it makes a new run."""
     if isinstance(value, tuple):
         return "+".join(value) or "none"
     if value is None or isinstance(value, str | int | float):

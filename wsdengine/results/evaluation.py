@@ -165,7 +165,8 @@ class Marker:
                     self._senses[name] = _Sense(synset, session.value(query))
         lacking = [own for own in key.values() if not any(self._senses[n].synset for n in own)]
         message = (
-            f"{owner} names senses that {self._lexicon.name} lacks, such as {next(iter(lacking), [''])[0]}, "
+            f"{owner} names senses that {self._lexicon.name} lacks, "
+            f"such as {next(iter(lacking), [''])[0]}, "
             f"for {len(lacking)} of {len(key)} instances. It may be for another WordNet version; "
             "map its keys, or load that version and name it with --lexicon."
         )

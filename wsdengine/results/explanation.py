@@ -48,7 +48,7 @@ def explain(method: Method, batch: Batch, wanted: np.ndarray) -> Iterator[Explan
     if (wanted & is_ambiguous).any():
         scores, winners, reasons = choose(method, ambiguous)
     scale, shown = _scale(method)
-    for target in np.flatnonzero(wanted & (batch.candidates.sizes > 0)):
+    for target in np.flatnonzero(wanted & (batch.candidates.sizes > 0)).tolist():
         senses = batch.sense[batch.candidates.span(target)].tolist()
         verdicts: list[Any] = [(True, None, [])]
         reason = ONLY_SENSE

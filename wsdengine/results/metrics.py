@@ -49,7 +49,7 @@ def score(system: str, group: str, chosen: np.ndarray, marks: Marks, baseline: M
     figures += (*np.percentile(own[1:], [2.5, 97.5]), own[0] - first[0])
     p_value = round(min(2 * (int(tail) + 1) / (_RESAMPLES + 1), 1), 4)
     error = calibration_error(marks.confidence[chosen], marks.credit[chosen])
-    return Score(system, group, count, *(round(float(x), 2) for x in figures), p_value, error)  # type: ignore[call-arg, arg-type]
+    return Score(system, group, count, *(round(float(x), 2) for x in figures), p_value, error)  # type: ignore[call-arg]
 
 
 def calibration_error(confidence: np.ndarray, credit: np.ndarray) -> float | None:

@@ -90,7 +90,8 @@ def _document(stored: Stored, text: Any) -> tuple[str, list[Any], bool]:
     """Its name, its opening as (text, word with its sense) pairs, and whether that is all of it."""
     passages = tables.passages
     query = sa.select(*passages.c["id", "words"]).filter_by(text_id=text.id).order_by("id")
-    pieces, size = [], 0
+    pieces: list[Any] = []
+    size = 0
     for sentence in stored.sentences(stored.session.rows(query.limit(3))):
         if size > _CHARACTERS:
             return text.name, pieces, False

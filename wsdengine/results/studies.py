@@ -69,9 +69,10 @@ def trial(lexicon: Lexicon, data: files.PathLike, gold: files.PathLike | None) -
         documents, key = keys.read_running_text(path)
     else:
         documents = reading.read_paths([path], ReadOptions(), notes)
-        if gold is None and not (gold := keys.beside(path)).is_file():
-            raise InputError(f"There is no {gold.name} beside {data}. Name the key with --gold.")
-        key = keys.read_key(gold)
+        beside = keys.beside(path)
+        if gold is None and not beside.is_file():
+            raise InputError(f"There is no {beside.name} beside {data}. Name the key with --gold.")
+        key = keys.read_key(gold or beside)
     bench = Workbench(lexicon)
     with bench.holding(documents, notes):
         yield Trial(bench, key, is_running_text)

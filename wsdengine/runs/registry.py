@@ -78,7 +78,7 @@ def find(session: Session, run_id: int) -> Any:
 
 
 def publish(session: Session, run_id: int) -> int | None:
-    """Make a run current and show all its batches, in one step. Returns the run that was current."""
+    """Make a run current and show all its batches, in one step. Returns the run that was."""
     corpus_id, batches = find(session, run_id).corpus_id, tables.batches
     last = session.value(sa.select(sa.func.max(batches.c.id)).where(batches.c.run_id == run_id))
     session.execute(tables.runs.update().filter_by(id=run_id).values(published_batch=last or 0))

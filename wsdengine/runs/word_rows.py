@@ -35,7 +35,7 @@ def word_rows(
             for passage, flagged in zip(raw, is_foreign, strict=True)
             if flagged and passage.start_char == 0 and passage.marks is None
         ]
-    source_ids = {}
+    source_ids: dict[int, str] = {}
     for passage, shift in zip(joined.rows, joined.shift.tolist(), strict=True):
         if passage.marks is not None:
             marks = [
@@ -74,7 +74,7 @@ def word_rows(
 
 
 def _as_context(table: np.ndarray, start: int, length: int, marks: list[Mark]) -> np.ndarray:
-    """In a passage with marked targets the analysed words are only context, and give way to them."""
+    """Around marked targets the analysed words are only context, and give way to them."""
     words = Words(*table)
     words.kinds[slice(*np.searchsorted(words.start, [start, start + length]))] = 0
     kept = np.ones(len(words.start), bool)

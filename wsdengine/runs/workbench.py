@@ -90,5 +90,6 @@ class Workbench:
                 place = batch.passages[passage].document, sentence, start, start + len(word), word
                 probability = None if confidence is None else confidence / tables.CONFIDENCE_SCALE
                 rest = probability, DECIDED_BY[reason], settings.name, self.lexicon.name, source_id
-                found.append(Assignment(*place, *details[sense][1:], *rest))
+                fields: Any = *place, *details[sense][1:], *rest
+                found.append(Assignment(*fields))
         return found

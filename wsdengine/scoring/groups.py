@@ -1,4 +1,4 @@
-"""Arithmetic on ragged data: flat arrays cut into consecutive groups, such as candidates by target."""
+"""Arithmetic on flat arrays cut into consecutive groups, such as candidates by target."""
 
 from functools import cached_property
 
@@ -24,7 +24,7 @@ class Groups:
 
     def spread(self, values: np.ndarray) -> np.ndarray:
         """Each group's value, once for each of its items."""
-        return np.repeat(values, self.sizes)
+        return np.asarray(np.repeat(values, self.sizes))
 
     def counting_from(self, starts: np.ndarray) -> np.ndarray:
         """start, start + 1, ... within each group."""

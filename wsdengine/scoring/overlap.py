@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 from wsdengine.scoring.groups import Groups
 
 Measure = Callable[[np.ndarray, np.ndarray, np.ndarray], np.ndarray]
-"""From two signatures' dot product and squared lengths: for sets, the shared words and the sizes."""
+"""From two signatures' dot product and squared lengths: for sets, shared words and sizes."""
 
 MEASURES: dict[str, Measure] = {
     "count": lambda shared, a, b: shared,

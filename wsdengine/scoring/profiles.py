@@ -54,7 +54,7 @@ class ProfileBuilder:
         return vstack(parts, "csr")
 
     def word_vectors(self) -> np.ndarray:
-        """Latent semantic analysis of the glosses, so that related words count as well as equal ones.
+        """Latent semantic analysis of the glosses, so that related words count too.
 
         The random start is on the words' side, so the order of the synsets changes nothing.
         """

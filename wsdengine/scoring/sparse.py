@@ -45,7 +45,7 @@ def rows_to_one(matrix: csr_array) -> csr_array:
 
 
 def row_sizes(matrix: csr_array) -> np.ndarray:
-    return np.diff(matrix.indptr)
+    return np.asarray(np.diff(matrix.indptr))
 
 
 def damped(matrix: csr_array) -> csr_array:

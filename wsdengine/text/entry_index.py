@@ -55,7 +55,8 @@ def build_index(entries: list[Entry], forms: Iterable[tuple[str, int]]) -> dict[
 
     # The first nodes of the trie are the words themselves.
     edges: dict[int, int] = {}
-    exact, irregular = {}, {}
+    exact: dict[tuple[int, int], int] = {}
+    irregular: dict[tuple[int, int], int] = {}
     for path, (_, entry, is_form) in zip(paths, spellings, strict=True):
         if not path:
             continue

@@ -30,4 +30,4 @@ class Tagger:
             self._model.run(None, {"rows": rows[start:end], "mask": mask[start:end]})[0]
             for start, end in pairwise([*cuts.tolist(), len(rows)])
         ]
-        return np.concatenate(parts)[positions]
+        return np.asarray(np.concatenate(parts)[positions])

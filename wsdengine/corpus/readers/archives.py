@@ -57,7 +57,8 @@ class _Counted(io.RawIOBase):
         self._reached = reached
         if self._budget.left < 0:
             raise ExpansionError(
-                f"it expands to over {MAX_EXPANSION} times its size; if you trust it, unpack it first"
+                f"it expands to over {MAX_EXPANSION} times its size; "
+                "if you trust it, unpack it first"
             )
         return len(data)
 

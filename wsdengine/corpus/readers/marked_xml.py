@@ -69,7 +69,8 @@ def _lexical_sample(instance: Element, lexelt: Element, file: Input) -> Document
     pos = pos_letter(suffix) or pos_letter(lexelt.get("pos", ""))
     if not pos:
         raise InputError(f"the item of instance {name} has no part of speech; write it as bank.n")
-    text, marks = (context.text or "").lstrip(), []
+    text = (context.text or "").lstrip()
+    marks: list[Mark] = []
     for child in context:
         word, tail = "".join(child.itertext()).strip(), child.tail or ""
         text += " " * text[-1:].isalnum()

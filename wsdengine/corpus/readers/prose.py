@@ -71,7 +71,8 @@ def markdown(file: Input) -> Iterator[Document]:
 
 def visible_text(page: str, hidden: frozenset[str] = _HIDDEN) -> str:
     """What a browser would show, with a blank line between blocks."""
-    from bs4 import BeautifulSoup, NavigableString, Tag, UnusualUsageWarning
+    from bs4 import BeautifulSoup, Tag, UnusualUsageWarning
+    from bs4.element import NavigableString
 
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", UnusualUsageWarning)

@@ -127,5 +127,6 @@ def from_database(
         is_absent = isinstance(error, sa.exc.NoSuchTableError)
         cause = f"no table {table}" if is_absent else first_line(getattr(error, "orig", error))
         raise DatabaseError(
-            f"Cannot read from {urls.shown(url)}: {cause}. Check the address and the table or query."
+            f"Cannot read from {urls.shown(url)}: {cause}. "
+            "Check the address and the table or query."
         ) from None

@@ -65,7 +65,8 @@ def _add_sentence(text: TokenisedText, tokens: list[Any]) -> None:
         number = token["id"]
         if "upos" not in token or number is None:
             raise InputError(
-                f"the line of '{token.get('form', number)}' lacks CoNLL-U's columns; separate them with tabs"
+                f"the line of '{token.get('form', number)}' lacks CoNLL-U's columns; "
+                "separate them with tabs"
             )
         is_range = isinstance(number, tuple)
         if is_range and number[1] == ".":
@@ -77,7 +78,7 @@ def _add_sentence(text: TokenisedText, tokens: list[Any]) -> None:
         if is_range:
             covered_to = number[2]
             continue
-        # The words of "del" (di + il) may not be spelled in it; the first content word takes it all.
+        # The words of "del" (di + il) may not be spelled in it; the first content word takes it.
         at, pos = surface.find(token["form"], cursor), pos_letter(token["upos"])
         if at < 0 and not pos:
             continue

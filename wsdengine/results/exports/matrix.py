@@ -12,7 +12,7 @@ from wsdengine.scoring import sparse
 
 
 class SenseMatrix(NamedTuple):
-    """`counts` has a row for each of `documents` and a column for each of `synsets`, both sorted."""
+    """A row for each of `documents` and a column for each of `synsets`, both sorted."""
 
     counts: csr_array
     documents: list[str]

@@ -102,7 +102,8 @@ def gold(stored: Stored, path: Path) -> int:
                     ElementTree.SubElement(element, kind, tags).text = row[3]
     if not lines:
         raise InputError(
-            f"{stored.corpus.name} has no corrected sense to export. Set some with `wsdengine correct`."
+            f"{stored.corpus.name} has no corrected sense to export. "
+            "Set some with `wsdengine correct`."
         )
     ElementTree.indent(root)
     path.write_text(_NOT_XML.sub("", ElementTree.tostring(root, "unicode")), encoding="utf-8")
