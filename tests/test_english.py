@@ -62,7 +62,8 @@ def test_an_answer_ignores_the_other_documents_in_its_batch(wordnet):
 
 FRAGMENTS = [
     "bank", "Dogs", "ran", "hot dog", "can't", "’s", "naïve", "e\u0301", "😀", "İ", "ﬁsh", "[SEP]",
-    "a@b.org", "--", ".", '"', " ", "\n", "\r\n", "\u00a0", "\u00ad", "\u2028", "\x1c", "\0", "the ",
+    "a@b.org", "--", ".", '"', " ", "\n", "\r\n", "\u00a0", "\u00ad", "\u2028", "\x1c", "\0",
+    "the ",
 ]  # fmt: skip
 
 

@@ -1,6 +1,7 @@
 """Rebuild the shipped models: python -m training DATA OUTPUT. See docs/model-card.md."""
 
 import logging
+import random
 import shutil
 from collections.abc import Callable
 from enum import StrEnum
@@ -11,7 +12,17 @@ import torch
 import typer
 
 import wsdengine
-from training import batching, lessons, loop, packaging, student, tagger, teacher, tuning
+from training import (
+    batching,
+    lessons,
+    loop,
+    packaging,
+    second_teacher,
+    student,
+    tagger,
+    teacher,
+    tuning,
+)
 from training.corpus import Corpus, read_corpus
 from training.inventory import Inventory
 from wsdengine import files
@@ -86,10 +97,18 @@ def _build_hybrid(
         "semeval2007": batching.encode(corpus.semeval2007, tokenizer, inventory),
     }
     labelled = batching.encode(corpus.train, tokenizer, inventory)
-    model = teacher.train(inventory, labelled, held_out, glosses, work)
-    taught = _kept(work / "lessons.pt", lambda: lessons.teach(model, data, corpus, inventory))
-    shallow = student.train(taught, held_out, model, layers, epochs, work)
-    packaging.write(shallow, model.senses.table(), taught, inventory, lexicon, output)
+    first = teacher.train(inventory, labelled, held_out, glosses, work)
+    items = _kept(work / "sentences.pt", lambda: lessons.gather(data, corpus, inventory))
+    by_first = _kept(work / "by-first.pt", lambda: lessons.read_by_first(first, items))
+    if not (bert := work / "bert.onnx").exists():
+        with files.atomic_output(bert, overwrite=True) as draft:
+            second_teacher.export(random.Random(0).sample(labelled, 200), draft)
+    by_bert = _kept(work / "by-bert.pt", lambda: second_teacher.read(items, bert))
+    held_out_by_bert = {name: second_teacher.read(own, bert) for name, own in held_out.items()}
+    second = second_teacher.train(first, by_bert, held_out_by_bert, work)
+    taught = lessons.joined(by_first, second, by_bert)
+    shallow = student.train(taught, held_out, first, second, layers, epochs, work)
+    packaging.write(shallow.encoder, shallow.senses.table(), items, inventory, lexicon, output)
     shutil.copy(runtime.MODELS / "gloss-dfr.json", output / "weights.json")  # until fitted
     settings = catalogue.settings("hybrid", {"model": output})
     tuning.tune(lexicon, settings, data, output / "weights.json")

@@ -3,7 +3,7 @@
 import random
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 import torch
@@ -27,7 +27,8 @@ class Encoded:
     candidates: list[list[int]]
     counts: list[list[int]]
     gold: list[list[int]]
-    teacher_vectors: np.ndarray | None = None
+    vectors: np.ndarray = field(default_factory=lambda: np.zeros((0, 0), np.float16))
+    """A row per target, from a model that has already read the sentence."""
 
 
 @dataclass
@@ -42,6 +43,7 @@ class Batch:
     candidates: torch.Tensor
     counts: torch.Tensor
     gold: torch.Tensor
+    vectors: torch.Tensor
 
 
 def load_tokenizer() -> Tokenizer:
@@ -110,6 +112,13 @@ def by_length(items: list[Encoded], pieces: int, rng: random.Random) -> list[lis
     return groups
 
 
+def share_out(vectors: np.ndarray, items: list[Encoded]) -> None:
+    """Give each sentence its targets' rows."""
+    bounds = np.cumsum([len(item.spans) for item in items])[:-1]
+    for item, own in zip(items, np.split(vectors.astype(np.float16), bounds), strict=True):
+        item.vectors = own
+
+
 def padded(rows: list[list[int]], fill: int) -> torch.Tensor:
     table = np.full((len(rows), max(map(len, rows))), fill)
     for index, row in enumerate(rows):
@@ -130,4 +139,5 @@ def collate(items: list[Encoded]) -> Batch:
         candidates=candidates,
         counts=padded([row for item in items for row in item.counts], 0),
         gold=(candidates[:, :, None] == gold[:, None, :]).any(2),
+        vectors=torch.from_numpy(np.concatenate([item.vectors for item in items])).float(),
     )

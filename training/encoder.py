@@ -48,9 +48,9 @@ class Layer(nn.Module):
 
 
 class Encoder(nn.Module):
-    def __init__(self) -> None:
+    def __init__(self, pretrained: str = PRETRAINED) -> None:
         super().__init__()
-        source = AutoModel.from_pretrained(PRETRAINED)
+        source = AutoModel.from_pretrained(pretrained)
         embeddings = source.embeddings
         self.words = nn.Embedding.from_pretrained(
             embeddings.word_embeddings.weight, False, sparse=True

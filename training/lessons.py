@@ -1,4 +1,4 @@
-"""What the student learns from: labelled and plain text, with the teacher's vectors."""
+"""What the student learns from: labelled and plain text, with the teachers' vectors."""
 
 import random
 from collections.abc import Iterator
@@ -8,12 +8,14 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from training import batching, labelled, teacher
+from training import batching, labelled
 from training.batching import Encoded
 from training.corpus import Corpus
 from training.inventory import Inventory
 from training.labelled import Sentence, Target
+from training.second_teacher import SecondTeacher
 from training.tagger import entry_index
+from training.teacher import Teacher
 from wsdengine import files
 from wsdengine.text import sentences
 from wsdengine.text.analysis import Analyser
@@ -69,19 +71,31 @@ def with_all_targets(given: list[Sentence], inventory: Inventory) -> Iterator[Se
             yield replace(sentence, targets=targets)
 
 
-@torch.no_grad()
-def teach(
-    model: teacher.Teacher, data: Path, corpus: Corpus, inventory: Inventory
-) -> list[Encoded]:
-    """Sentences in word pieces, with the teacher's vectors."""
+def gather(data: Path, corpus: Corpus, inventory: Inventory) -> list[Encoded]:
+    """Sentences in word pieces, with every ambiguous word as a target."""
     plain = labelled.without_overlap(plain_sentences(data, inventory), corpus.test_texts)
     everything = list(with_all_targets(corpus.train + plain, inventory))
     items = batching.encode(everything, batching.load_tokenizer(), inventory)
-    items = [item for item in items if len(item.pieces) < 8 * len(item.spans) or any(item.gold)]
+    return [item for item in items if len(item.pieces) < 8 * len(item.spans) or any(item.gold)]
+
+
+@torch.no_grad()
+def read_by_first(first: Teacher, items: list[Encoded]) -> list[Encoded]:
+    """The sentences with the first teacher's vectors."""
+    items = [replace(item) for item in items]
     for group in batching.by_length(items, 1024, random.Random(0)):
-        vectors = (
-            model.encoder(batching.collate(group)).half().split([len(item.spans) for item in group])
+        batching.share_out(first.encoder(batching.collate(group)).numpy(), group)
+    return items
+
+
+@torch.no_grad()
+def joined(by_first: list[Encoded], second: SecondTeacher, by_bert: list[Encoded]) -> list[Encoded]:
+    """The sentences with both teachers' vectors, side by side."""
+    items = [replace(item) for item in by_first]
+    for at in range(0, len(items), 500):
+        own, states = (
+            torch.from_numpy(np.concatenate([item.vectors for item in read[at : at + 500]])).float()
+            for read in (by_first, by_bert)
         )
-        for item, own in zip(group, vectors, strict=True):
-            item.teacher_vectors = own.numpy()
+        batching.share_out(torch.cat([own, second(states)], 1).numpy(), items[at : at + 500])
     return items

@@ -1,4 +1,4 @@
-"""Write the student as an int8 ONNX graph.
+"""Write an encoder as an int8 ONNX graph.
 
 Scales are static, so that no answer depends on what else is in a batch. Weights take seven bits,
 because processors without VNNI overflow on eight.
@@ -14,7 +14,7 @@ from torch import nn
 
 from training import batching
 from training.batching import Encoded
-from training.encoder import HEADS, Encoder, Layer
+from training.encoder import HEADS, Encoder
 from training.graph import FLOAT, INT32, INT64, Graph
 from wsdengine.methods.sense_vectors import quantised
 
@@ -68,7 +68,7 @@ class _Encoder:
             "LayerNormalization", both, module.weight, module.bias, epsilon=module.eps
         )
 
-    def layer(self, layer: Layer, state: str, rows: str | None) -> str:
+    def layer(self, layer: Any, state: str, rows: str | None) -> str:
         op, width = self.graph.op, layer.qkv.in_features
         heads = op("Reshape", self.linear(layer.qkv, state), [0, 0, 3, HEADS, width // HEADS])
         heads = op("Transpose", heads, perm=[2, 0, 3, 1, 4])
@@ -85,26 +85,39 @@ class _Encoder:
         return self.norm(layer.norm, state, self.linear(layer.down, hidden))
 
 
-def export(student: Encoder, sample: list[Encoded], path: Path) -> None:
+def _embedded(model: Encoder, sample: list[Encoded]) -> tuple[_Encoder, str, str]:
     """Inputs: sentences of equal length, and each target's (sentence, piece)."""
-    encoder = _Encoder(input_ranges(student, sample))
+    encoder = _Encoder(input_ranges(model, sample))
     graph, op = encoder.graph, encoder.graph.op
     pieces, rows = graph.input("pieces", INT32, ["b", "l"]), graph.input("targets", INT64, ["t", 2])
-    table, scales = quantised(student.words.weight.detach().numpy())
-    words = op(
-        "Mul",
-        op("Cast", op("Gather", table, pieces), to=FLOAT),
-        op("Gather", scales[:, None], pieces),
-    )
-    positions = op("Slice", student.positions, [0], op("Shape", pieces, start=1))
-    state = encoder.norm(student.norm, words, positions)
-    *lower, last = (layer for layer in student.layers if isinstance(layer, Layer))
-    for layer in lower:
+    table, scales = quantised(model.words.weight.detach().numpy())
+    words = op("Cast", op("Gather", table, pieces), to=FLOAT)
+    words = op("Mul", words, op("Gather", scales[:, None], pieces))
+    positions = op("Slice", model.positions, [0], op("Shape", pieces, start=1))
+    return encoder, encoder.norm(model.norm, words, positions), rows
+
+
+def export(student: Encoder, sample: list[Encoded], path: Path) -> None:
+    """The graph gives each target's vector."""
+    encoder, state, rows = _embedded(student, sample)
+    op = encoder.graph.op
+    for layer in student.layers[:-1]:
         state = encoder.layer(layer, state, None)
-    mean = op(
-        "Gather", op("ReduceMean", state, axes=[1], keepdims=0), op("Gather", rows, 0, axis=1)
-    )
-    both = op("Concat", encoder.layer(last, state, rows), mean, axis=1)
+    means = op("ReduceMean", state, axes=[1], keepdims=0)
+    mean = op("Gather", means, op("Gather", rows, 0, axis=1))
+    both = op("Concat", encoder.layer(student.layers[-1], state, rows), mean, axis=1)
     maps = student.word_map, student.sentence_map
     weight = torch.cat([linear.weight for linear in maps], 1)
-    graph.save(op("Gemm", both, weight, maps[0].bias + maps[1].bias, transB=1), path)
+    encoder.graph.save(op("Gemm", both, weight, maps[0].bias + maps[1].bias, transB=1), path)
+
+
+def export_states(model: Encoder, sample: list[Encoded], top: int, path: Path) -> None:
+    """The graph gives each target's mean state over the `top` last layers."""
+    encoder, state, rows = _embedded(model, sample)
+    states = []
+    for layer in model.layers[:-1]:
+        state = encoder.layer(layer, state, None)
+        states.append(state)
+    chosen = [encoder.graph.op("GatherND", own, rows) for own in states[1 - top :]]
+    last = encoder.layer(model.layers[-1], state, rows)
+    encoder.graph.save(encoder.graph.op("Mean", *chosen, last), path)

@@ -1,61 +1,75 @@
-"""The student: the teacher less some layers, which learns to give the teacher's vectors."""
+"""The student: the first teacher less some layers, which learns to choose as both teachers do."""
 
 import copy
 import random
 from pathlib import Path
 
-import numpy as np
 import torch
 from torch import nn
 from torch.nn import functional
 
 from training import batching, loop, teacher
 from training.batching import Batch, Encoded
-from training.encoder import Encoder
+from training.second_teacher import SecondTeacher
+from training.teacher import Teacher
 
-TEMPERATURE = 1.5
+TEMPERATURE = 1.3
+FIRST_SHARE = 0.4
+
+
+def _mixed(first: torch.Tensor, second: torch.Tensor) -> torch.Tensor:
+    return (FIRST_SHARE * first + (1 - FIRST_SHARE) * second).detach()
+
+
+def _starting_point(first: Teacher, second: SecondTeacher, layers: int) -> Teacher:
+    student = copy.deepcopy(first).requires_grad_(True)
+    kept = student.encoder.layers
+    student.encoder.layers = nn.ModuleList([*kept[: layers - 1], kept[-1]])
+    for own, other in zip(student.senses.parameters(), second.senses.parameters(), strict=True):
+        own.data = _mixed(own, other)
+    return student
 
 
 def train(
     lessons: list[Encoded],
     tuning: dict[str, list[Encoded]],
-    model: teacher.Teacher,
+    first: Teacher,
+    second: SecondTeacher,
     layers: int,
     epochs: int,
     work: Path,
-) -> Encoder:
-    """Match the teacher's vectors and its choice among candidates, and the labels where known."""
+) -> Teacher:
+    """Match the teachers' vectors and their joint choice, and the labels where there are any."""
     torch.manual_seed(0)
     rng = random.Random(0)
-    student = copy.deepcopy(model.encoder).requires_grad_(True)
-    student.layers = nn.ModuleList([*student.layers[: layers - 1], student.layers[-1]])
-    senses, count_weights = model.senses.table(), model.count_weights.detach()
+    student = _starting_point(first, second, layers)
+    tables = FIRST_SHARE * first.senses.table(), (1 - FIRST_SHARE) * second.senses.table()
+    both_senses, prior = torch.cat(tables, 1), _mixed(first.count_weights, second.count_weights)
     steps = [group for _ in range(epochs) for group in batching.by_length(lessons, 2000, rng)]
 
     def score(vectors: torch.Tensor, batch: Batch) -> torch.Tensor:
-        return teacher.logits(vectors, batch, senses.__getitem__, count_weights)
+        return teacher.logits(vectors, batch, student.senses, prior)
 
     def loss(group: list[Encoded]) -> torch.Tensor:
         batch = batching.collate(group)
-        wanted = torch.from_numpy(np.concatenate([item.teacher_vectors for item in group])).float()
-        vectors = student(batch)
+        vectors, wanted = student.encoder(batch), _mixed(*batch.vectors.chunk(2, 1))
         scores = score(vectors, batch)
-        soft = (score(wanted, batch) / TEMPERATURE).softmax(1)
-        choice = (
-            functional.cross_entropy(scores / TEMPERATURE, soft, reduction="sum") * TEMPERATURE**2
-        )
+        taught = teacher.logits(batch.vectors, batch, both_senses.__getitem__, prior)
+        soft = (taught / TEMPERATURE).softmax(1)
+        choice = functional.cross_entropy(scores / TEMPERATURE, soft, reduction="sum")
         distance = (vectors - wanted).square().sum() / wanted.var(0).sum()
-        return (choice + distance + 0.5 * teacher.gold_loss(scores, batch).sum()) / 600
+        labels = teacher.gold_loss(scores, batch).sum()
+        return (TEMPERATURE**2 * choice + distance + 0.2 * labels) / 600
 
     def report() -> str:
-        return teacher.accuracy(lambda batch: score(student(batch), batch), tuning)
+        return teacher.accuracy(lambda batch: score(student.encoder(batch), batch), tuning)
 
-    others = [
-        parameter for parameter in student.parameters() if parameter is not student.words.weight
-    ]
-    dense = torch.optim.AdamW(others, lr=2.5e-4, betas=(0.9, 0.98), weight_decay=0.02, fused=True)
-    sparse = torch.optim.SparseAdam(student.words.parameters(), lr=4e-4)
-    loop.fit(
-        student, [dense, sparse], steps, loss, report, work / f"student-{layers}-{epochs}.pt", 500
+    words, learned = student.encoder.words.weight, student.senses.learned.weight
+    others = [parameter for parameter in student.encoder.parameters() if parameter is not words]
+    dense = torch.optim.AdamW(
+        [*others, student.senses.map.weight], 3e-4, (0.9, 0.98), weight_decay=0.02, fused=True
     )
+    sparse = torch.optim.SparseAdam([words, learned], lr=5e-4)
+    checkpoint = work / f"student-{layers}-{epochs}.pt"
+    loop.fit(student, [dense, sparse], steps, loss, report, checkpoint, 500)
     return student

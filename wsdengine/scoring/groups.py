@@ -24,7 +24,7 @@ class Groups:
 
     def spread(self, values: np.ndarray) -> np.ndarray:
         """Each group's value, once for each of its items."""
-        return np.asarray(np.repeat(values, self.sizes))
+        return np.repeat(values, self.sizes)
 
     def counting_from(self, starts: np.ndarray) -> np.ndarray:
         """start, start + 1, ... within each group."""
@@ -32,7 +32,7 @@ class Groups:
         return positions
 
     def sum(self, values: np.ndarray) -> np.ndarray:
-        return np.bincount(self.owner, values, len(self)).astype(float)
+        return np.asarray(np.bincount(self.owner, values, len(self)), float)
 
     def max(self, values: np.ndarray) -> np.ndarray:
         """Minus infinity for an empty group."""
