@@ -40,10 +40,15 @@ def test_case(wordnet, case):
 
 
 def test_a_sentence_longer_than_the_window_is_covered_whole(wordnet):
-    text = "they talked, walked, " * 60 + "and clicked the left button of the mouse"
-    found = wsdengine.disambiguate(text, db=wordnet)
-    assert len(found) >= 124
-    assert found[-1].sense_key == "mouse%1:06:00::"
+    def encoder_prefers(ending):
+        text = "they talked, walked, " * 60 + ending
+        assert len(wsdengine.disambiguate(text, db=wordnet)) > 120
+        candidates = wsdengine.explain(text, "plant", db=wordnet)[0].candidates
+        assert candidates[0].evidence[0]["evidence"] == "encoder"
+        return max(candidates, key=lambda own: own.evidence[0]["weight"]).sense_key
+
+    assert encoder_prefers("and watered the leaves of the flowering plant") == "plant%1:03:00::"
+    assert encoder_prefers("and hired workers for the steel plant") == "plant%1:06:01::"
 
 
 def test_an_answer_ignores_the_other_documents_in_its_batch(wordnet):

@@ -52,8 +52,8 @@ def main(
     work: Annotated[Path, typer.Option(help="Checkpoints, from which it resumes.")] = Path(
         "training-work"
     ),
-    layers: Annotated[int, typer.Option(min=2, max=6, help="The student's depth.")] = 4,
-    epochs: Annotated[int, typer.Option(min=1, help="The student's passes over the data.")] = 3,
+    width: Annotated[int, typer.Option(min=64, max=1536, help="Feed-forward width.")] = 512,
+    epochs: Annotated[int, typer.Option(min=1, help="The student's passes over the data.")] = 2,
 ) -> None:
     logging.basicConfig(format="%(asctime)s %(message)s")
     logging.getLogger("training").setLevel(logging.INFO)
@@ -77,7 +77,7 @@ def main(
         # Checkpoints of other labels must not be resumed.
         own = work / files.digest(*(repr(s) for s in corpus.train if s.source == "own"))[:8]
         own.mkdir(exist_ok=True)
-        _build_hybrid(data, output, own, inventory, corpus, glosses, lexicon, layers, epochs)
+        _build_hybrid(data, output, own, inventory, corpus, glosses, lexicon, width, epochs)
 
 
 def _build_hybrid(
@@ -88,7 +88,7 @@ def _build_hybrid(
     corpus: Corpus,
     glosses: torch.Tensor,
     lexicon: Lexicon,
-    layers: int,
+    width: int,
     epochs: int,
 ) -> None:
     tokenizer = batching.load_tokenizer()
@@ -107,7 +107,7 @@ def _build_hybrid(
     held_out_by_bert = {name: second_teacher.read(own, bert) for name, own in held_out.items()}
     second = second_teacher.train(first, by_bert, held_out_by_bert, work)
     taught = lessons.joined(by_first, second, by_bert)
-    shallow = student.train(taught, held_out, first, second, layers, epochs, work)
+    shallow = student.train(taught, held_out, first, second, width, epochs, work)
     packaging.write(shallow.encoder, shallow.senses.table(), items, inventory, lexicon, output)
     shutil.copy(runtime.MODELS / "gloss-dfr.json", output / "weights.json")  # until fitted
     settings = catalogue.settings("hybrid", {"model": output})

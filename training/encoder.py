@@ -1,4 +1,4 @@
-"""The encoder, which gives each target a vector. Teacher and student differ only in depth."""
+"""The encoder, which gives each target a vector. Teacher and student differ only in width."""
 
 import torch
 from torch import nn

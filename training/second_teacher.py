@@ -1,4 +1,4 @@
-"""A second teacher, which errs differently: a small head on BERT, frozen so that a CPU can afford it."""
+"""A second teacher, which errs differently: a small head on BERT, which stays frozen."""
 
 import copy
 import logging

@@ -1,14 +1,13 @@
-"""The student: the first teacher less some layers, which learns to choose as both teachers do."""
+"""The student: the first teacher made narrower, which learns to choose as both teachers do."""
 
 import copy
 import random
 from pathlib import Path
 
 import torch
-from torch import nn
 from torch.nn import functional
 
-from training import batching, loop, teacher
+from training import batching, loop, pruning, teacher
 from training.batching import Batch, Encoded
 from training.second_teacher import SecondTeacher
 from training.teacher import Teacher
@@ -21,10 +20,11 @@ def _mixed(first: torch.Tensor, second: torch.Tensor) -> torch.Tensor:
     return (FIRST_SHARE * first + (1 - FIRST_SHARE) * second).detach()
 
 
-def _starting_point(first: Teacher, second: SecondTeacher, layers: int) -> Teacher:
+def _starting_point(
+    first: Teacher, second: SecondTeacher, width: int, sample: list[Encoded]
+) -> Teacher:
     student = copy.deepcopy(first).requires_grad_(True)
-    kept = student.encoder.layers
-    student.encoder.layers = nn.ModuleList([*kept[: layers - 1], kept[-1]])
+    pruning.narrow(student.encoder, width, sample)
     for own, other in zip(student.senses.parameters(), second.senses.parameters(), strict=True):
         own.data = _mixed(own, other)
     return student
@@ -35,14 +35,14 @@ def train(
     tuning: dict[str, list[Encoded]],
     first: Teacher,
     second: SecondTeacher,
-    layers: int,
+    width: int,
     epochs: int,
     work: Path,
 ) -> Teacher:
     """Match the teachers' vectors and their joint choice, and the labels where there are any."""
     torch.manual_seed(0)
     rng = random.Random(0)
-    student = _starting_point(first, second, layers)
+    student = _starting_point(first, second, width, rng.sample(lessons, 2000))
     tables = FIRST_SHARE * first.senses.table(), (1 - FIRST_SHARE) * second.senses.table()
     both_senses, prior = torch.cat(tables, 1), _mixed(first.count_weights, second.count_weights)
     steps = [group for _ in range(epochs) for group in batching.by_length(lessons, 2000, rng)]
@@ -67,9 +67,9 @@ def train(
     words, learned = student.encoder.words.weight, student.senses.learned.weight
     others = [parameter for parameter in student.encoder.parameters() if parameter is not words]
     dense = torch.optim.AdamW(
-        [*others, student.senses.map.weight], 3e-4, (0.9, 0.98), weight_decay=0.02, fused=True
+        [*others, student.senses.map.weight], 2.5e-4, (0.9, 0.98), weight_decay=0.02, fused=True
     )
     sparse = torch.optim.SparseAdam([words, learned], lr=5e-4)
-    checkpoint = work / f"student-{layers}-{epochs}.pt"
+    checkpoint = work / f"student-{width}-{epochs}.pt"
     loop.fit(student, [dense, sparse], steps, loss, report, checkpoint, 500)
     return student

@@ -1,5 +1,6 @@
 """The command line: a thin layer on the Python API."""
 
+import logging
 import os
 import sys
 from typing import Annotated
@@ -35,6 +36,7 @@ def _options(
 def main() -> None:
     # Parallel work is the workers' job, and BLAS's idle threads only slow the start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    logging.disable()  # libraries, Dask above all, log tracebacks for faults that we report
     try:
         app(prog_name="wsdengine")
     except (WsdError, OSError) as error:

@@ -14,7 +14,7 @@ from wsdengine.text.features import CLASSES, FUNCTION, IS_INFLECTED, IS_MULTIWOR
 from wsdengine.text.morphology import NOUN, fold
 from wsdengine.text.stopwords import STOP_WORDS, TITLES
 from wsdengine.text.tagger import Tagger
-from wsdengine.text.vocabulary import CAPITAL, FLAGS, LOWER, STOP, UPPER, Vocabulary
+from wsdengine.text.vocabulary import CAPITAL, FLAGS, HASHED_ROWS, LOWER, STOP, UPPER, Vocabulary
 
 VERSION = 1
 """Raise it when the rules change, so that stored analyses are redone."""
@@ -186,7 +186,8 @@ def _is_foreign(columns: np.ndarray, passage: np.ndarray, count: int) -> np.ndar
     """English has its function words or, as in a list, hardly any unknown words but names."""
     flags = columns[:, FLAGS]
     letters = columns[:, vocabulary.LETTERS] * (flags & CAPITAL == 0)
-    is_known = (flags & vocabulary.KNOWN != 0) | (columns[:, 0] != vocabulary.HASHED_ROWS)
+    # The tagger's longer words stand in for those that a small lexicon lacks.
+    is_known = (flags & vocabulary.KNOWN != 0) | (columns[:, 0] != HASHED_ROWS) & (letters > 4)
     is_grammar = (flags & STOP != 0) & (letters > 2)  # "in" and "de" belong to many languages
     total, known, grammar = (
         np.bincount(passage, letters * chosen, count) for chosen in (True, is_known, is_grammar)
