@@ -153,7 +153,9 @@ def test_corrections_outrank_and_outlive_runs(asked):
 
 
 def test_corrections_of_a_changed_text_are_kept_and_reported(asked):
-    summary = wsdengine.annotate([("b", "A dog by the bank.")], db=asked, method="first-sense")
+    summary = wsdengine.annotate(
+        [("b", "A dog by the bank.")], db=asked, method="first-sense", replace=True
+    )
     assert summary.stale_corrections == 1
     assert values(asked, "SELECT word, sense_key, status FROM corrections") == [
         ("bank", SHORE, "stale")

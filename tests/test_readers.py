@@ -97,6 +97,9 @@ def test_every_way_of_saving_a_table_reads_the_same(name):
         ("a.jsonl", '{"text": "x"}\n{oops\n', "not valid JSON"),
         ("a.zip", "not a zip", "cannot be read"),
         ("a.conllu", "1 dog\n", "CoNLL-U"),
+        ("a.conllu", "1\tdog" + "\t_" * 8, "no UPOS tags"),
+        ("a.csv", "id,type,body\n1,image,x\n2,text,y\n3,text,z\n", "no column 'text'"),
+        ("a.xml", "<rss><title>News</title></rss>", "neither all-words"),
     ],
 )
 def test_a_bad_file_names_its_fault(name, data, message):
@@ -110,6 +113,45 @@ def test_markup_gives_its_visible_text():
     assert read("a.html", page)[0][0].text == "The dog & cat\n\nNext"
     notes = "---\ntitle: x\n---\n# Dogs\n\nA [bank](page.html) *here*.\n\n```\ncode\n```\n"
     assert read("a.md", notes)[0][0].text == "Dogs\n\nA bank here."
+
+
+@pytest.mark.parametrize(
+    ("name", "data", "wanted"),
+    [
+        ("a.md", "Use the <title> tag.\n\nMore.", ["Use the <title> tag.\n\nMore."]),
+        ("a.tsv", 'id\ttext\n1\t"Open\n2\tshut"\n', ['"Open', 'shut"']),
+        ("a.tsv", 'id\ttext\n1\t"Two\nlines"\n', ["Two\nlines"]),
+        ("a.csv", "text\nA\0B\n", ["A\0B"]),
+        ("a.txt", b"caf\xe9 \x81", ["café \x81"]),
+        ("a.conllu", CONLLU.replace("\n", "\r"), ["dog's blorp."]),
+    ],
+)
+def test_no_text_is_swallowed(name, data, wanted):
+    assert [document.text for document in read(name, data)[0]] == wanted
+
+
+def test_the_database_is_never_opened_as_a_document(sqlite, docs):
+    skipped = {p.name: p.reason for p in wsdengine.ingest(".", corpus="c").skipped}
+    assert skipped["wsdengine.db"] == "part of the database"
+
+
+def test_records_from_python_replace_nothing_unasked(sqlite):
+    wsdengine.ingest([(1, "The dog.")])
+    assert "replace=True" in wsdengine.ingest([(1, "The bank.")]).failed[0].reason
+    assert texts() == {"1": "The dog."}
+    wsdengine.ingest([(1, "The bank.")], replace=True)
+    assert texts() == {"1": "The bank."}
+
+
+def test_an_edited_query_gives_the_same_documents(sqlite):
+    sqlite3.connect("shop.db").executescript(
+        "CREATE TABLE t (id, text); INSERT INTO t VALUES (1, 'The dog.'), (2, 'The bank.')"
+    )
+    for last in (1, 2):
+        wsdengine.ingest(
+            wsdengine.SqlSource("shop.db", query=f"SELECT * FROM t WHERE id <= {last}")
+        )
+    assert texts() == {"1": "The dog.", "2": "The bank."}
 
 
 def test_empty_hidden_and_binary_files_are_counted(sqlite, docs):

@@ -97,10 +97,32 @@ def test_a_moved_folder_is_recognised_and_a_lost_file_stays_until_pruned(db, doc
     moved = shutil.move(docs, tmp_path / "moved")
     assert wsdengine.annotate(moved, db=db, corpus="docs", method="dfr").words_scored == 0
     (moved / "0.txt").unlink()
-    wsdengine.annotate(moved, db=db, corpus="docs", method="dfr")
+    assert wsdengine.ingest(moved, db=db, corpus="docs").documents["gone"] == 1
+    (moved / "broken.csv").write_text("no,such,column")
     assert "0.txt" in texts(db)
     assert wsdengine.ingest(moved, db=db, corpus="docs", prune=True).documents["pruned"] == 1
     assert "0.txt" not in texts(db)
+
+
+def test_a_file_reached_by_two_paths_is_one_document(db, docs, tmp_path):
+    (tmp_path / "top").mkdir()
+    shutil.move(docs, tmp_path / "top")
+    wsdengine.ingest("top", db=db)
+    assert wsdengine.ingest("top/docs", db=db, corpus="top").documents["unchanged"] == 6
+
+
+def test_a_file_that_cannot_be_read_is_not_pruned(sqlite, tmp_path):
+    for content in ("id,text\n1,The dog.", "id,body\n1,The dog."):
+        (tmp_path / "a.csv").write_text(content)
+        wsdengine.ingest("a.csv", prune=True)
+    assert texts() == {"1": "The dog."}
+
+
+def test_a_document_in_another_language_fails_and_is_not_stored(db, docs):
+    (docs / "it.txt").write_text("La pioggia della scorsa settimana ha coperto di fango le strade.")
+    assert [p.name for p in wsdengine.annotate(docs, db=db, method="dfr").failed] == ["it.txt"]
+    assert "it.txt" not in texts(db)
+    assert wsdengine.check_db(db=db) == []
 
 
 def test_a_failing_document_is_recorded_and_retried(db, docs, cli, monkeypatch):

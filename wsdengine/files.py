@@ -13,6 +13,7 @@ from wsdengine.errors import InputError
 
 PathLike = str | os.PathLike[str]
 
+WESTERN = ("windows-1252", "latin-1")  # the second has the five bytes that the first lacks
 _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
 _NEEDS_QUOTES = re.compile(r'[",;\t\r\n]')
 
@@ -30,21 +31,27 @@ def decode(
         return "", "utf-8"
     if encoding:
         return data.decode(encoding).removeprefix("\ufeff"), encoding
-    result = UnicodeDammit(data, user_encodings=["utf-8", declared or "utf-8", "windows-1252"])
+    result = UnicodeDammit(data, user_encodings=["utf-8", declared or "utf-8", *WESTERN])
     return result.unicode_markup or "", result.original_encoding or "utf-8"
 
 
 def existing(path: PathLike) -> Path:
     found = Path(path).expanduser()
-    if not found.exists():
-        raise InputError(f"There is no file or folder at {path}. Check the path.")
+    if path == "" or not os.path.exists(found):  # noqa: PTH110 - Path.exists raises on long names
+        raise InputError(
+            f"There is no file or folder at {str(path)[:200] or repr(path)}. Check the path."
+        )
     return found
 
 
-def read_text(path: PathLike) -> str:
+def existing_file(path: PathLike) -> Path:
     if existing(path).is_dir():
         raise InputError(f"{path} is a folder. Name a file.")
-    return decode(existing(path).read_bytes())[0]
+    return existing(path)
+
+
+def read_text(path: PathLike) -> str:
+    return decode(existing_file(path).read_bytes())[0]
 
 
 def csv_cell(value: object) -> str:

@@ -7,6 +7,9 @@ from typing import Any, Final, NamedTuple
 DECIDED_BY = ("context", "only-sense", "fallback", "baseline", "correction")
 CONTEXT, ONLY_SENSE, FALLBACK, BASELINE, CORRECTION = range(len(DECIDED_BY))
 
+PYTHON = "python"
+"""The source of records that were given with none."""
+
 Progress = Callable[[str, int, int | None], None]
 """Called with a stage's name, the work done, and the total if it is known."""
 
@@ -45,7 +48,7 @@ class Document:
     name: str
     text: str
     metadata: Mapping[str, Any] = field(default_factory=dict)
-    source: str = "python"
+    source: str = PYTHON
     """Where it came from. A document is only ever replaced from the same source."""
     sentence_starts: list[int] | None = None
     marks: list[Mark] | None = None

@@ -111,7 +111,7 @@ SQLITE_STATISTICS = [
     ("ancestors", "ancestors", "900000 8 1"),
     ("ancestors", "ancestors_by_ancestor", "900000 50"),
     ("texts", "texts_by_name", "10000 1"),
-    ("texts", "texts_by_given_name", "10000 1 1"),
+    ("texts", "texts_by_source", "10000 1 1"),
     ("passages", "passages_by_text", "20000 2 1"),
     ("sentence_spans", "sentence_spans", "500000 50 1"),
     ("words", "words", "5000000 500 10 1"),
@@ -294,7 +294,7 @@ def create_tables() -> None:
         column("metadata", JSON),
         sa.PrimaryKeyConstraint("id"),
         sa.ForeignKeyConstraint(["corpus_id"], ["corpora.id"]),
-        sa.Index("texts_by_given_name", "given_name", "source"),
+        sa.Index("texts_by_source", "source", "given_name"),
         sa.Index("texts_by_name", "name"),
     )
     op.create_table(

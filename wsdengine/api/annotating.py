@@ -1,10 +1,11 @@
 """The main job: documents in, senses in the database."""
 
+import dataclasses
 import os
 import time
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import chain, islice
 from typing import Any, TypedDict, Unpack
 
@@ -13,15 +14,15 @@ from wsdengine.corpus import corpora, reading
 from wsdengine.corpus.ingest import Ingest
 from wsdengine.corpus.readers import records
 from wsdengine.corpus.readers.base import Notes, ReadOptions
-from wsdengine.db import tables
+from wsdengine.db import tables, urls
 from wsdengine.db.database import Database, retry
 from wsdengine.db.urls import Address
-from wsdengine.errors import InputError
+from wsdengine.errors import InputError, unknown
 from wsdengine.files import PathLike
 from wsdengine.lexicon.lexicon import Lexicon
 from wsdengine.methods import catalogue
 from wsdengine.methods.catalogue import MethodName, Settings
-from wsdengine.records import Document, Problem, Progress, SqlSource, no_progress
+from wsdengine.records import PYTHON, Document, Problem, Progress, SqlSource, no_progress
 from wsdengine.runs.pipeline import Pipeline
 from wsdengine.runs.worker import Worker
 
@@ -45,7 +46,7 @@ class Summary:
     lexicon_origin: str | None = None
     """Where the lexicon came from, if this command loaded it."""
     documents: dict[str, int] = field(default_factory=dict)
-    """How many were new, changed, unchanged and pruned."""
+    """How many were new, changed, unchanged, gone from their source, and pruned."""
     renamed: list[str] = field(default_factory=list)
     skipped: list[Problem] = field(default_factory=list)
     failed: list[Problem] = field(default_factory=list)
@@ -69,15 +70,19 @@ def annotate(
     method: MethodName = None,
     options: Mapping[str, Any] | None = None,
     prune: bool = False,
+    replace: bool = False,
     workers: int | None = None,
     scheduler: str | None = None,
     progress: Progress = no_progress,
     **read: Unpack[Reading],
 ) -> Summary:
-    """Ingest documents and give each content word a sense. Repeating it does only what is left."""
+    """Ingest documents and give each content word a sense. Repeating it does only what is left.
+
+    `replace` lets records from Python take the place of stored ones with the same ids.
+    """
     catalogue.settings(method, options)  # a mistake should not wait for the lexicon to load
     job = _Job(workers, scheduler, progress)
-    with job.ingested(source, db, corpus, lexicon, prune, ReadOptions(**read)):
+    with job.ingested(source, db, corpus, lexicon, prune, replace, read):
         return job.finish(catalogue.settings(method, options, job.lexicon.is_english))
 
 
@@ -88,6 +93,7 @@ def ingest(
     corpus: str | None = None,
     lexicon: str | None = None,
     prune: bool = False,
+    replace: bool = False,
     workers: int | None = None,
     scheduler: str | None = None,
     progress: Progress = no_progress,
@@ -95,7 +101,7 @@ def ingest(
 ) -> Summary:
     """Store and analyse documents, without choosing senses."""
     job = _Job(workers, scheduler, progress)
-    with job.ingested(source, db, corpus, lexicon, prune, ReadOptions(**read)):
+    with job.ingested(source, db, corpus, lexicon, prune, replace, read):
         return job.finish(None)
 
 
@@ -136,9 +142,12 @@ class _Job:
         corpus: str | None,
         lexicon: str | None,
         prune: bool,
-        options: ReadOptions,
+        replace: bool,
+        read: Reading,
     ) -> Iterator[None]:
-        notes = Notes()
+        if extra := set(read).difference(Reading.__annotations__):
+            raise unknown("argument", min(extra), Reading.__annotations__)
+        notes, options = Notes(), ReadOptions(**read, database=urls.parse(db).database)
         default_name, roots, documents = _documents(source, options, notes)
         name = corpora.storable(corpus or default_name)
         first = list(islice(documents, 1))
@@ -146,15 +155,18 @@ class _Job:
             raise _nothing_read(notes)
         with opened(db, create=True) as database:
             self.lexicon, origin = self._lexicon_of(database, name, lexicon)
-            stored = Ingest(database, name, self.lexicon, notes)
+            stored = Ingest(database, name, self.lexicon, notes, replace)
             stored.store(chain(first, documents), self._progress)
+            if notes.failed and not notes.unread:  # they were records, and not in files
+                notes.unread += roots
 
-            def conclude() -> None:
+            def conclude() -> int:
                 with database.write() as session:
                     if (row := corpora.named(session, name)) is None:
                         raise _nothing_read(notes)
-                    if prune and not notes.failed:  # a file that cannot be read has not gone
-                        stored.prune(session, row.id, roots)
+                    gone = stored.gone(session, row.id, roots) if prune or roots != [PYTHON] else []
+                    if prune:
+                        corpora.remove_texts(session, [text.id for text in gone])
                     corpora.promote(session, row.id, None)
                     corpora.record_problems(session, row.id, "skipped", notes.skipped)
                     corpora.record_problems(session, row.id, "reading", notes.failed)
@@ -162,11 +174,15 @@ class _Job:
                         session.refresh_statistics(
                             tables.texts, tables.passages, tables.sentence_spans
                         )
+                    return sum(text.state == tables.LIVE for text in gone)
 
-            retry(conclude)
-            counts = {key: stored.counts[key] for key in ("new", "changed", "unchanged", "pruned")}
+            stored.counts["pruned" if prune else "gone"] = retry(conclude)
+            counts = {
+                key: stored.counts[key] for key in ("new", "changed", "unchanged", "gone", "pruned")
+            }
+            left_out = notes.skipped, notes.failed, notes.windows_1252
             self.summary = Summary(
-                name, self.lexicon.name, origin, counts, stored.renamed, **vars(notes)
+                name, self.lexicon.name, origin, counts, stored.renamed, *left_out
             )
             yield
 
@@ -197,7 +213,7 @@ class _Job:
             stale = session.value("results/stale_corrections", corpus=corpus.id)
         outcome.failed = summary.failed + outcome.failed
         method, seconds = settings.name if settings else None, time.perf_counter() - self._started
-        return replace(
+        return dataclasses.replace(
             summary, **vars(outcome), method=method, stale_corrections=stale, seconds=seconds
         )
 
@@ -209,23 +225,31 @@ def _documents(
     if isinstance(source, SqlSource):
         if bool(source.table) == bool(source.query):
             raise InputError("Name the documents in that database: give --table or --query.")
-        root = records.database_source(source.url, source.table or source.query or "")
+        root = records.database_source(source.url, source.table, source.query)
         found = records.from_database(source.url, source.table, source.query, options, notes)
         return source.table or "query", [root], found
     if hasattr(source, "iter_rows"):  # Polars
         source = source.iter_rows(named=True)
     elif hasattr(source, "itertuples"):  # pandas
-        source = source.to_dict("records")
+        source = (source.reset_index() if source.index.name else source).to_dict("records")
+    elif not isinstance(source, Iterable | os.PathLike | Document):
+        raise InputError(f"Cannot take documents from {source!r}. Give paths or records.")
     items: Iterator[Any] = iter(
         [source] if isinstance(source, str | os.PathLike | Mapping | Document) else source
     )
     first = list(islice(items, 1))
     if first and isinstance(first[0], str | os.PathLike):
         paths = [*first, *items]
+        if any(not isinstance(path, str | os.PathLike) or _is_prose(path) for path in paths):
+            raise InputError("Strings are taken as paths. Give each text as {'text': ...}.")
         reading.check(paths, options)
         found = reading.read_paths(paths, options, notes)
         return reading.default_corpus_name(paths[0]), list(map(reading.root, paths)), found
-    return "records", ["python"], records.from_python(chain(first, items), "python", options, notes)
+    return "records", [PYTHON], records.from_python(chain(first, items), options, notes)
+
+
+def _is_prose(path: PathLike) -> bool:
+    return str(path).count(" ") > 3 and not os.path.exists(os.path.dirname(path) or path)  # noqa: PTH110, PTH120
 
 
 def _nothing_read(notes: Notes) -> InputError:

@@ -47,6 +47,8 @@ def _scope(
     with database.read() as session:
         rows = session.rows(tables.corpora.select())
     if corpus or (not lexicon and len({row.lexicon_id for row in rows}) > 1):
+        if corpus and lexicon:
+            raise InputError("A corpus has its own lexicon. Give --corpus or --lexicon, not both.")
         row = find_corpus(database, corpus)
         return Lexicon(database, row.lexicon_id, progress), row.id
     if rows and not lexicon:
@@ -157,4 +159,5 @@ def report(
 ) -> None:
     """Write one HTML page about a corpus. It shows `documents`, else a dozen of them."""
     with _output(path, db, overwrite) as draft, stored_run(db, corpus, None) as stored:
-        draft.write_text(reporting.page(stored, documents), encoding="utf-8")
+        names = [documents] if isinstance(documents, str) else documents
+        draft.write_text(reporting.page(stored, names), encoding="utf-8")

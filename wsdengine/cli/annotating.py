@@ -114,6 +114,10 @@ def run(
 def _take_in(
     verb: Any, paths: list[str], table: str | None, query: str | None, **rest: Any
 ) -> None:
+    if any(path.startswith(("http://", "https://")) for path in paths):
+        raise InputError(
+            "Web addresses are not fetched. Download the pages, and give their folder."
+        )
     if table or query or any("://" in path for path in paths):
         if len(paths) > 1:
             raise InputError("Documents come from one database at a time. Give one URL.")
@@ -140,6 +144,8 @@ def _print_summary(summary: "Summary", where: str) -> None:
         say(f"Loaded {summary.lexicon} from {summary.lexicon_origin}.")
     if counts := ", ".join(f"{n:,} {state}" for state, n in summary.documents.items() if n):
         say(f"Corpus {summary.corpus}, documents: {counts}.")
+    if summary.documents.get("gone"):
+        say("Documents that are gone from their source stay until you pass --prune.")
     _listing("Read as Windows-1252 (--encoding overrides)", summary.windows_1252)
     _listing("Renamed, as another source has the name", summary.renamed)
     _listing("Skipped", [f"{p.name}: {p.reason}" for p in summary.skipped], "problems")

@@ -155,7 +155,7 @@ def explain(
     format: Output = Format.TABLE,
 ) -> None:
     """Show each candidate sense's score and evidence."""
-    if text is not None and document is None:
+    if text is not None and (document, at, corpus, run) == (None,) * 4:
         with output.progress_bar() as progress:
             found = wsdengine.explain(
                 text,
@@ -166,11 +166,16 @@ def explain(
                 lexicon=lexicon,
                 progress=progress,
             )
-    elif text is None and document is not None and at is not None and not (method or options):
+    elif (
+        text is None
+        and document is not None
+        and at is not None
+        and not (method or options or lexicon)
+    ):
         found = [wsdengine.explain_stored(document, at, db=db, corpus=corpus, run=run)]
     else:
         raise InputError(
-            "Give a sentence, or else --document and --at; --run chooses their method."
+            "Give a sentence, with any --method; or --document and --at, with any --run."
         )
     if format != Format.TABLE:
         output.records(found, format)

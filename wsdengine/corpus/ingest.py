@@ -4,7 +4,7 @@ import json
 import math
 import os
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -14,11 +14,12 @@ import sqlalchemy as sa
 from wsdengine import files
 from wsdengine.corpus import corpora
 from wsdengine.corpus.passages import Layout
+from wsdengine.corpus.readers import records
 from wsdengine.corpus.readers.base import MAX_DOCUMENT_BYTES, TOO_LARGE, Notes
 from wsdengine.db import tables
 from wsdengine.db.database import Database, Session, retry
 from wsdengine.db.tables import LIVE, RETIRED, WAITING
-from wsdengine.records import Document, Problem, Progress
+from wsdengine.records import PYTHON, Document, Problem, Progress
 
 _GROUP_CHARACTERS, _GROUP_DOCUMENTS = 2_000_000, 2000
 _LONGEST_NAME = 500
@@ -35,7 +36,12 @@ class _Outcome:
 
 
 class Ingest:
-    def __init__(self, database: Database, corpus: str, lexicon: Any, notes: Notes) -> None:
+    def __init__(
+        self, database: Database, corpus: str, lexicon: Any, notes: Notes, may_replace: bool = False
+    ) -> None:
+        """`may_replace` is for records from Python, which have no source to tell them apart by."""
+        self.may_replace = may_replace
+        self.former_roots: set[str] = set()
         self._database, self._corpus, self._lexicon, self._notes = database, corpus, lexicon, notes
         self.counts: Counter[str] = Counter()
         self.renamed: list[str] = []
@@ -55,18 +61,16 @@ class Ingest:
     def was_seen(self, text_id: int) -> bool:
         return text_id < len(self._seen) and bool(self._seen[text_id])
 
-    def prune(self, session: Session, corpus_id: int, roots: list[str]) -> None:
-        """Remove the documents from under `roots` that this ingest did not meet."""
+    def gone(self, session: Session, corpus_id: int, roots: list[str]) -> list[Any]:
+        """The texts from under `roots` that this ingest did not meet in a source that it read."""
         texts = tables.texts
         query = sa.select(texts.c.id, texts.c.source, texts.c.state).filter_by(corpus_id=corpus_id)
-        inside = tuple(root + separator for root in roots for separator in ("/", "\\", "!/"))
-        gone = [
+        wanted, unread = _under([*roots, *self.former_roots]), _under(self._notes.unread)
+        return [
             row
             for row in session.execute(query.where(texts.c.state != RETIRED))
-            if not self.was_seen(row.id) and (row.source in roots or row.source.startswith(inside))
+            if not self.was_seen(row.id) and wanted(row.source) and not unread(row.source)
         ]
-        corpora.remove_texts(session, [row.id for row in gone])
-        self.counts["pruned"] = sum(row.state == LIVE for row in gone)
 
     def _groups(self, documents: Iterable[Document]) -> Iterator[list[Document]]:
         group, size = [], 0
@@ -115,9 +119,10 @@ class _Group:
         self._versions = defaultdict(list)
         sources = sorted({document.source for document in documents})
         texts = tables.texts
-        own = texts.select().where(texts.c.given_name.in_(names), texts.c.corpus_id == corpus_id)
+        own = texts.select().where(texts.c.source.in_(sources), texts.c.corpus_id == corpus_id)
         # With many sources, the index would be probed for every pair of a name and a source.
-        own = own.where(texts.c.source.in_(sources)) if len(sources) < 8 else own
+        if len(sources) < 8:
+            own = own.where(texts.c.given_name.in_(list(map(_name_in_source, documents))))
         for row in session.rows(own):
             self._versions[row.given_name, row.source].append(row)
         self._holders = {row.name: row for row in self._named(names)}
@@ -136,18 +141,8 @@ class _Group:
             for text_id, (document, name, digest, state) in enumerate(self._new, first):
                 layout.add(text_id, document)
                 metadata = json.dumps(_plain(document.metadata), ensure_ascii=False)
-                rows.append(
-                    (
-                        text_id,
-                        self._corpus_id,
-                        state,
-                        name,
-                        document.name,
-                        document.source,
-                        digest,
-                        metadata,
-                    )
-                )
+                origin = _name_in_source(document), document.source, digest
+                rows.append((text_id, self._corpus_id, state, name, *origin, metadata))
                 self._outcome.seen.add(text_id)
             passages, sentences = layout.rows(
                 self._session.reserve_ids("passages", len(layout.passages))
@@ -158,7 +153,7 @@ class _Group:
         return self._outcome
 
     def _place(self, document: Document) -> None:
-        key = document.name, document.source
+        key = _name_in_source(document), document.source
         digest = files.digest(document.text, repr((document.sentence_starts, document.marks)))
         versions = self._versions.get(key) or self._moved(document, digest)
         if key in self._met or any(self._ingest.was_seen(row.id) for row in versions):
@@ -172,6 +167,12 @@ class _Group:
             return
         self._outcome.seen.update(row.id for row in versions)
         same = next((row for row in versions if row.digest == digest), None)
+        if same is None and document.source == PYTHON and not self._ingest.may_replace:
+            reason = (
+                "the corpus has another text with this id; pass replace=True, or another corpus"
+            )
+            self._outcome.failed.append(Problem(document.name, reason))
+            return
         outdated = [row.id for row in versions if row.state == WAITING and row is not same]
         corpora.remove_texts(self._session, outdated)
         is_unchanged = same is not None and same.state != RETIRED
@@ -184,14 +185,25 @@ class _Group:
             self._session.execute(update.values(metadata=metadata, state=state))
 
     def _moved(self, document: Document, digest: str) -> list[Any]:
-        """The same text under the same name, whose old source is gone, is the same document."""
+        """The same text under the same name, whose old source is gone, is the same document.
+
+        So is one that an edited query gives again."""
         holder = self._holders.get(document.name)
         if holder is None or holder.digest != digest or self._ingest.was_seen(holder.id):
             return []
-        if holder.id in self._outcome.seen or os.path.exists(holder.source.partition("!/")[0]):  # noqa: PTH110
+        is_there = os.path.exists(holder.source.partition("!/")[0])  # noqa: PTH110
+        was_query, is_query = (
+            own.source.rpartition(records.QUERY)[0] for own in (holder, document)
+        )
+        if holder.id in self._outcome.seen or (
+            is_there and not (is_query and is_query == was_query)
+        ):
             return []
         update = tables.texts.update().filter_by(corpus_id=self._corpus_id, name=holder.name)
-        self._session.execute(update.values(source=document.source, given_name=document.name))
+        self._session.execute(
+            update.values(source=document.source, given_name=_name_in_source(document))
+        )
+        self._ingest.former_roots.add(holder.source.removesuffix("/" + holder.name))
         return list(self._named([holder.name]))
 
     def _free_name(self, document: Document) -> str:
@@ -207,6 +219,19 @@ class _Group:
         if name != document.name:
             self._outcome.renamed.append(name)
         return name
+
+
+def _name_in_source(document: Document) -> str:
+    """Its name without the folders, which depend on where the walk began."""
+    folder, _, rest = document.name.rpartition("/")
+    above, _, file = document.source.replace("!/", "/").rpartition("/")
+    is_path = folder and above.endswith(f"/{folder}") and file.startswith(rest.partition(":")[0])
+    return rest if is_path else document.name
+
+
+def _under(roots: Iterable[str]) -> Callable[[str], bool]:
+    prefixes = tuple(root + separator for root in roots for separator in ("/", "\\", "!/"))
+    return lambda source: (source + "/").startswith(prefixes)
 
 
 def _plain(value: Any) -> Any:

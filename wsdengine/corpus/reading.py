@@ -2,15 +2,18 @@
 
 import codecs
 import os
+import re
 import shutil
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from hashlib import file_digest
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryFile
 
 from wsdengine import files
+from wsdengine.corpus.corpora import storable
 from wsdengine.corpus.readers import archives, marked_xml, prose, records, tabular, tokenised
 from wsdengine.corpus.readers.base import Input, Notes, ReadOptions, byte_order_mark
 from wsdengine.errors import InputError, first_line, unknown
@@ -27,11 +30,12 @@ _READERS: dict[str, Callable[[Input], Iterator[Document]]] = {
 FORMATS = (*_READERS, *tabular.READERS)
 _BY_SUFFIX = {
     **{name: name for name in FORMATS},
-    **dict.fromkeys(("htm", "xhtml", "xml"), "html"),
+    **dict.fromkeys(("htm", "xhtml"), "html"),
     **{"md": "markdown", "ndjson": "jsonl", "tab": "tsv", "xlsm": "xlsx", "pq": "parquet"},
 }
 _CONTROL_BYTES = bytes(set(range(32)) - set(b"\t\n\v\f\r\x1a\x1b"))
 _MAX_NESTING = 3
+_SIDE_FILE = re.compile(r"-(wal|shm|journal)$")
 _SYNONYMS = {
     "part of speech": "pos",
     "part_of_speech": "pos",
@@ -83,7 +87,10 @@ def read_paths(
                 continue
             if len(paths) > 1:
                 opened.add(path)
-            name, source = _printable(name), _printable(str(path))
+            name, source, failures = _printable(name), _printable(str(path)), len(notes.failed)
+            if _is_database(path, options.database):
+                notes.skipped.append(Problem(name, "part of the database"))
+                continue
             try:
                 with path.open("rb") as stream:
                     file = Input(name, source, stream, options, notes, path)
@@ -91,6 +98,14 @@ def read_paths(
                     yield from _read(file, budget, 0, is_root=path == top)
             except (OSError, archives.ExpansionError) as error:
                 notes.failed.append(Problem(name, _reason(error)))
+            if len(notes.failed) > failures:
+                notes.unread.append(source)
+
+
+def _is_database(path: Path, database: str | None) -> bool:
+    with suppress(OSError):
+        return bool(database) and os.path.samefile(_SIDE_FILE.sub("", str(path)), database or "")  # noqa: PTH121
+    return False
 
 
 def _printable(name: str) -> str:
@@ -104,6 +119,7 @@ def _is_hidden(name: str) -> bool:
 def _walk(top: Path, notes: Notes) -> Iterator[tuple[Path, str]]:
     def unreadable(error: OSError) -> None:
         notes.failed.append(Problem(_printable(error.filename), _reason(error)))
+        notes.unread.append(_printable(error.filename))
 
     for folder, folders, names in os.walk(top, onerror=unreadable):
         folders.sort()
@@ -137,16 +153,17 @@ def _read(file: Input, budget: archives.Budget, depth: int, is_root: bool) -> It
             file.skip(file.name, "empty")
         elif archives.is_archive(file.name) and depth < _MAX_NESTING:
             for member, stream in archives.members(file.name, file.stream, budget):
-                inner = replace(
-                    file, name=archives.without_suffix(file.name), stream=stream, path=None
-                )
+                inner = replace(file, name=archives.without_suffix(file.name), path=None)
                 if member is not None:
                     member = _printable(member)
                     inner.name = member if is_root else f"{file.name}/{member}"
                     inner.source = f"{file.source}!/{member}"
                 if member and _is_hidden(member):
                     file.skip(inner.name, "hidden")
+                elif stream is None:
+                    file.skip(inner.name, "not a plain file or folder")
                 else:
+                    inner.stream = stream
                     yield from _read(inner, budget, depth + 1, is_root=False)
         elif (kind := _format(file)) is None:
             file.skip(file.name, "binary")
@@ -179,7 +196,7 @@ def _format(file: Input) -> str | None:
     text = head.decode(encoding, "ignore").removeprefix("\ufeff")
     data = text.encode(errors="ignore")
     controls = len(data) - len(data.translate(None, _CONTROL_BYTES))
-    if "\0" in text or controls > 1 + len(data) / 50 or text.startswith(("%PDF", "{\\rtf")):
+    if controls > 1 + len(data) / 50 or text.startswith(("%PDF", "{\\rtf")):
         return None
     if not file.options.format and marked_xml.is_marked(text):
         return "xml"
@@ -190,7 +207,7 @@ def read_table(
     path: files.PathLike, required: Sequence[str]
 ) -> Iterator[tuple[str, Mapping[str, str]]]:
     """A small table of settings: each row's place, and its cells as text by lower-case column."""
-    found = files.existing(path)
+    found = files.existing_file(path)
     with found.open("rb") as stream:
         file = Input(found.name, str(found), stream, ReadOptions(), Notes(), found)
         try:
@@ -200,7 +217,8 @@ def read_table(
                 if isinstance(row, InputError):
                     raise InputError(f"row {position}: {row}")
                 cells = {
-                    tabular.column_key(k): records.cell_text(v).strip() for k, v in row.items()
+                    tabular.column_key(k): storable(records.cell_text(v)).strip()
+                    for k, v in row.items()
                 }
                 for synonym, column in _SYNONYMS.items():
                     if synonym in cells:

@@ -106,7 +106,7 @@ corpora = _table(
 )
 texts = _table(
     "texts", "id", _link("corpus_id", "corpora"),
-    sa.Index("texts_by_name", "name"), sa.Index("texts_by_given_name", "given_name", "source"),
+    sa.Index("texts_by_name", "name"), sa.Index("texts_by_source", "source", "given_name"),
     id=_Id, corpus_id=Integer, state=SmallInteger, name=Text, given_name=Text, source=Text,
     digest=Text, metadata=_Json,
 )

@@ -72,6 +72,8 @@ class Marker:
 
     def keep(self, instances: Iterable[str]) -> None:
         self.gold = {instance: self.gold[instance] for instance in instances}
+        if not self.gold:
+            raise InputError("The first sense is always right here. Leave out --first-sense-wrong.")
 
     def where_first_sense_is_wrong(self) -> list[str]:
         marks = self.marks(self.first_senses())

@@ -70,14 +70,18 @@ def read_running_text(path: Path) -> tuple[list[Document], Key]:
     for number, line in _lines(path):
         try:
             record = json.loads(line)
-            documents.append(Document(str(record["id"]), record["text"], source=path.name))
+            documents.append(Document(str(record["id"]), "" + record["text"], source=path.name))
             for start, end, senses in record["gold"]:
+                if not senses or isinstance(senses, str):
+                    raise ValueError("a target has no list of keys")
                 key[span_id(documents[-1].name, start, end)] = list(map(normal_key, senses))
         except (ValueError, KeyError, TypeError) as error:
             raise InputError(
                 f"Cannot use line {number} of {path} ({first_line(error)}). It needs id, text, "
                 "and gold as a list of [start, end, keys]."
             ) from None
+    if not key:
+        raise InputError(f"{path} has no targets. List them under gold, as [start, end, keys].")
     return documents, key
 
 

@@ -94,7 +94,11 @@ def concordance(
     limit: int | None,
     width: int,
 ) -> list[Line]:
-    wanted = {"senses": json.dumps(senses), "corpus": corpus_id, "limit": limit or 2**62}
+    wanted = {
+        "senses": json.dumps(senses),
+        "corpus": corpus_id,
+        "limit": min(limit or 2**62, 2**62),
+    }
     rows = session.rows("results/mentions", **wanted)
     details, lines = lexicon.details(row.sense_id for row in rows), []
     passage = None

@@ -14,11 +14,15 @@ from wsdengine.db import bundle, tables
 from wsdengine.db.database import Session
 from wsdengine.errors import InputError, first_line, unknown
 from wsdengine.lexicon import catalogue
+from wsdengine.runs import registry
+from wsdengine.text.morphology import lemma_form
 
 # Strings, quoted names, comments and casts are matched first, so a colon in them is left alone.
 _TOKEN = re.compile(
     r"""'[^']*'|"[^"]*"|\$\$.*?\$\$|--[^\n]*|/\*.*?\*/|::|:(?P<name>[^\W\d]\w*)|:""", re.DOTALL
 )
+# Compared with these, 7 is not 007.
+_NAMED = re.compile(r"\b(corpus|document|word|lemma|source_id)\s*(=|<>|!=)\s*$", re.IGNORECASE)
 
 
 class Rows(list[dict[str, Any]]):
@@ -60,7 +64,7 @@ def run(
             return match[0].replace(":", r"\:")
         if name not in given:
             raise InputError(f"The query needs a value for :{name}. Give --param {name}=VALUE.")
-        if isinstance(given[name], TypedIn):
+        if isinstance(given[name], TypedIn) and not _NAMED.search(statement, 0, match.start()):
             return f" {session.dialect.typed_in(match[0], given[name])} "
         return f" {match[0]} "
 
@@ -95,6 +99,17 @@ def _distinct(columns: list[str]) -> list[str]:
     return names
 
 
+def _check_field(session: Session, corpus_id: int, field: str) -> None:
+    seen: set[str] = set()
+    for (metadata,) in session.execute(
+        sa.select(tables.texts.c.metadata).filter_by(corpus_id=corpus_id)
+    ):
+        if field in metadata:
+            return
+        seen.update(metadata)
+    raise unknown("metadata field", field, sorted(seen)[:50])
+
+
 def _example(session: Session, name: str, given: Mapping[str, Any]) -> tuple[str, dict[str, Any]]:
     known = {example.name: example for example in examples()}
     if name not in known:
@@ -105,11 +120,17 @@ def _example(session: Session, name: str, given: Mapping[str, Any]) -> tuple[str
         raise unknown(f"{name} parameter", min(extra), names)
     values: dict[str, Any] = {key: TypedIn(default) for key, _, default in declared if default}
     values |= given
+    if "lemma" in values:
+        values["lemma"] = lemma_form(str(values["lemma"]))
+    for key in {"run", "other_run"}.intersection(values):
+        registry.find(session, int(values[key]) if str(values[key]).isdecimal() else 0)
     if "other_corpus" in values:
         corpora.find(session, str(values["other_corpus"]))
     if "corpus" in names:
         corpus = corpora.find(session, values.get("corpus"))
         values["corpus"] = corpus.name
+        if "field" in values:
+            _check_field(session, corpus.id, str(values["field"]))
         for key in {"sense", "other_sense"}.intersection(values):
             synset, sense = catalogue.resolve(session, corpus.lexicon_id, values[key])
             values[key] = session.value(sa.select(tables.synsets.c.name).filter_by(id=synset))

@@ -100,6 +100,7 @@ class Pipeline:
         def record() -> None:
             with database.write() as session:
                 corpora.record_problems(session, self.corpus_id, stage, total.failed)
+                corpora.remove_texts(session, sorted(set(total.refused)))
                 if total.words:
                     written = (
                         (tables.assignments, tables.scored)

@@ -37,10 +37,14 @@ class Done:
     words: int = 0
     failed: list[Problem] = field(default_factory=list)
     assignments: int = 0
+    refused: list[int] = field(default_factory=list)
+    """New texts that no repeat could analyse."""
 
     def __add__(self, other: "Done") -> "Done":
         rows = self.assignments + other.assignments
-        return Done(self.words + other.words, self.failed + other.failed, rows)
+        return Done(
+            self.words + other.words, self.failed + other.failed, rows, self.refused + other.refused
+        )
 
 
 def analysis_fingerprint(lexicon: Lexicon) -> str:
@@ -116,7 +120,10 @@ class Worker:
                 session.execute("runs/delete_words", passages=claimed)
             session.insert(tables.words, _claimed(rows, owners, claimed))
         failed = {p.document: NOT_ENGLISH for p in wanted if p.text_id in foreign}
-        return Done(_words(usable, claimed), [Problem(*item) for item in failed.items()])
+        refused = [p.text_id for p in wanted if p.text_id in foreign and p.analysis is None]
+        return Done(
+            _words(usable, claimed), [Problem(*item) for item in failed.items()], 0, refused
+        )
 
     def read_batch(self, session: Session, method: Method, passage_ids: list[int]) -> Batch:
         passages = session.rows("bags/passages", passages=passage_ids or [0])

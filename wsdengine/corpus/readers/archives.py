@@ -71,8 +71,12 @@ def is_archive(name: str) -> bool:
     return bool(_SUFFIX.search(name))
 
 
-def members(name: str, stream: IO[bytes], budget: Budget) -> Iterator[tuple[str | None, IO[bytes]]]:
-    """Each member's path and stream. A plain compressed file has one member, with no path."""
+def members(
+    name: str, stream: IO[bytes], budget: Budget
+) -> Iterator[tuple[str | None, IO[bytes] | None]]:
+    """Each member's path and stream. A plain compressed file has one member, with no path.
+
+    A member that is not a plain file has no stream."""
 
     def counted(inner: IO[bytes]) -> IO[bytes]:
         return io.BufferedReader(_Counted(inner, budget), 1 << 16)
@@ -88,11 +92,13 @@ def members(name: str, stream: IO[bytes], budget: Budget) -> Iterator[tuple[str 
     else:
         with tarfile.open(fileobj=stream) as tar:
             for member in tar:
-                if member.isfile() and (inner := tar.extractfile(member)):
+                path = member.name.removeprefix("./")
+                if (member.isfile() or member.islnk()) and (inner := tar.extractfile(member)):
                     # Going back in a compressed tar means unpacking it again from its start.
-                    data = counted(inner)
-                    is_small = member.size <= MAX_DOCUMENT_BYTES
-                    yield (
-                        member.name.removeprefix("./"),
-                        io.BytesIO(data.read()) if is_small else data,
+                    data, is_small = (
+                        counted(inner),
+                        member.isfile() and member.size <= MAX_DOCUMENT_BYTES,
                     )
+                    yield path, io.BytesIO(data.read()) if is_small else data
+                elif not member.isdir():
+                    yield path, None

@@ -22,6 +22,8 @@ class ReadOptions:
     encoding: str | None = None
     text_column: str = "text"
     id_column: str | None = None
+    database: str | None = None
+    """The results' file. Opening and closing it would drop this process's locks on it."""
 
 
 @dataclass
@@ -31,6 +33,8 @@ class Notes:
     skipped: list[Problem] = field(default_factory=list)
     failed: list[Problem] = field(default_factory=list)
     windows_1252: list[str] = field(default_factory=list)
+    unread: list[str] = field(default_factory=list)
+    """Sources in which something failed, so that what is missing from them has not gone."""
 
 
 @dataclass
@@ -65,12 +69,14 @@ class Input:
         return text
 
     @contextmanager
-    def lines(self, is_markup: bool = False) -> Iterator[io.TextIOWrapper]:
-        """A stream of text, for files of any size. Line endings are kept."""
+    def lines(
+        self, is_markup: bool = False, newline: str | None = ""
+    ) -> Iterator[io.TextIOWrapper]:
+        """A stream of text, for files of any size. By default, line endings are kept."""
         encoding = self.options.encoding or self._encoding(is_markup)
         self._note(encoding)
         self.stream.seek(0)
-        wrapper = io.TextIOWrapper(self.stream, encoding, newline="")
+        wrapper = io.TextIOWrapper(self.stream, encoding, newline=newline)
         try:
             if wrapper.read(1) != "\ufeff":
                 wrapper.seek(0)
@@ -98,7 +104,7 @@ class Input:
 
     def _note(self, encoding: str) -> None:
         noted = self.notes.windows_1252
-        if encoding == "windows-1252" and not self.options.encoding and noted[-1:] != [self.name]:
+        if encoding in files.WESTERN and not self.options.encoding and noted[-1:] != [self.name]:
             noted.append(self.name)
 
 

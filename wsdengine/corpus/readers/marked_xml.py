@@ -15,6 +15,9 @@ from wsdengine.text.morphology import pos_letter
 from wsdengine.text.tokens import gap_before
 
 _LONGEST_ENTITY = 64
+_OTHER_XML = (
+    "it is neither all-words nor lexical-sample XML; extract its text, or give --format text"
+)
 
 
 def is_marked(head: str) -> bool:
@@ -32,7 +35,7 @@ def documents(file: Input) -> Iterator[Document]:
         else:
             yield _lexical_sample(element, parent, file)
     if not found:
-        raise InputError("it has no <text> or <lexelt> elements; give another --format")
+        raise InputError(_OTHER_XML)
 
 
 def _required(element: Element, attribute: str) -> str:
@@ -42,6 +45,8 @@ def _required(element: Element, attribute: str) -> str:
 
 
 def _all_words(element: Element, file: Input) -> Document:
+    if element.find(".//sentence") is None and len(element):
+        raise InputError(_OTHER_XML)
     text = TokenisedText()
     for sentence in element.iter("sentence"):
         tokens = [(token, word) for token in sentence if (word := (token.text or "").strip())]

@@ -3,6 +3,8 @@
 import re
 import warnings
 from collections.abc import Iterator
+from html import escape
+from typing import Any
 
 from wsdengine.corpus.readers.base import Input
 from wsdengine.records import Document
@@ -65,8 +67,16 @@ def markdown(file: Input) -> Iterator[Document]:
     from markdown_it import MarkdownIt
 
     parser = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+    parser.add_render_rule("html_inline", _inline_tag)
     page = parser.render(_FRONT_MATTER.sub("", file.text()))
     yield Document(file.name, visible_text(page, _HIDDEN | {"pre"}), source=file.source)
+
+
+def _inline_tag(_: object, tokens: Any, at: int, *__: object) -> str:
+    """A tag such as <title> in the middle of a sentence is being talked about."""
+    tag: str = tokens[at].content
+    name = re.match(r"</?(\w+)", tag)
+    return escape(tag) if name and name[1].lower() in _HIDDEN | {"pre", "textarea"} else tag
 
 
 def visible_text(page: str, hidden: frozenset[str] = _HIDDEN) -> str:

@@ -1,7 +1,7 @@
 """Documents from rows, whether of a file, a database or a Python iterable."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -12,7 +12,9 @@ from wsdengine.corpus.readers.base import Notes, ReadOptions
 from wsdengine.corpus.readers.tabular import NAME_THE_COLUMN, Rows, column_key, missing_column
 from wsdengine.db import dialects, urls
 from wsdengine.errors import DatabaseError, InputError, first_line
-from wsdengine.records import Document, Problem
+from wsdengine.records import PYTHON, Document, Problem
+
+QUERY = "!/query-"
 
 
 def cell_text(value: object) -> str:
@@ -25,9 +27,14 @@ def cell_text(value: object) -> str:
 
 
 def documents(
-    rows: Rows, name: str, source: str, options: ReadOptions, notes: Notes
+    rows: Rows,
+    name: str,
+    source: str,
+    options: ReadOptions,
+    notes: Notes,
+    by_text: Callable[[str], str] | None = None,
 ) -> Iterator[Document]:
-    """A record with no id is named by `name` and its position."""
+    """A record with no id is named `by_text`, else by `name` and its position."""
     text_key, id_key = column_key(options.text_column), column_key(options.id_column or "id")
     lacking: list[tuple[str, InputError]] = []
     any_read = False
@@ -48,7 +55,7 @@ def documents(
             metadata = dict(row)
             text = cell_text(metadata.pop(columns[text_key]))
             given = cell_text(metadata.pop(columns.get(id_key, ""), None)).strip()
-            yield Document(given or place, text, metadata, source)
+            yield Document(given or (by_text(text) if by_text else place), text, metadata, source)
             continue
         lacking.append((place, error))
         if not any_read and len(lacking) > 100:
@@ -58,36 +65,39 @@ def documents(
     notes.failed += [Problem(place, str(error)) for place, error in lacking]
 
 
-def from_python(
-    records: Iterable[Any], source: str, options: ReadOptions, notes: Notes
-) -> Iterator[Document]:
+def from_python(records: Iterable[Any], options: ReadOptions, notes: Notes) -> Iterator[Document]:
     """Mappings, (id, text) pairs or Documents. A record with no id is named by its text."""
     repeats: Counter[str] = Counter()
+    given: list[Document] = []
 
     def rows() -> Rows:
         for position, record in enumerate(records, 1):
+            given[:] = [record] if isinstance(record, Document) else []
             if hasattr(record, "_asdict"):
                 record = record._asdict()
-            elif isinstance(record, Document):
-                record = {**record.metadata, id_column: record.name, text_column: record.text}
+            elif given:
+                record = {id_column: record.name, text_column: record.text}
             elif isinstance(record, tuple) and len(record) == 2:
                 record = {id_column: record[0], text_column: record[1]}
             if not isinstance(record, Mapping):
                 record = InputError("it is not a record; give a mapping with 'text', or (id, text)")
             yield position, record
 
+    def by_text(text: str) -> str:
+        # By position, the next call's first record would clash with this call's.
+        name = "text-" + files.digest(text.encode(errors="replace"))[:12]
+        repeats[name] += 1
+        return name + f"-{repeats[name]}" * (repeats[name] > 1)
+
     id_column, text_column = options.id_column or "id", options.text_column
-    for document in documents(rows(), "record", source, options, notes):
-        if document.name.startswith("record:"):
-            # By position, the next call's first record would replace this call's.
-            name = "text-" + files.digest(document.text.encode(errors="replace"))[:12]
-            repeats[name] += 1
-            document = replace(document, name=name + f"-{repeats[name]}" * (repeats[name] > 1))
-        yield document
+    for document in documents(rows(), "record", PYTHON, options, notes, by_text):
+        yield replace(given[0], name=document.name, text=document.text) if given else document
 
 
-def database_source(address: str, table_or_query: str) -> str:
-    return f"{urls.shown(urls.parse(address))}!/{' '.join(table_or_query.split())}"
+def database_source(address: str, table: str | None, query: str | None) -> str:
+    """A query's text is not stored, as it may hold secrets."""
+    own = f"!/{table}" if table else QUERY + files.digest(*(query or "").split())[:8]
+    return urls.shown(urls.parse(address)) + own
 
 
 def from_database(
@@ -118,12 +128,12 @@ def from_database(
                     {**row, options.id_column: "/".join(cell_text(row[c]) for c in key)}
                     for row in rows
                 )
-            source = database_source(address, table or query or "")
+            source = database_source(address, table, query)
             yield from documents(enumerate(rows, 1), table or "row", source, options, notes)
         engine.dispose()
     except InputError as error:
         raise InputError(f"Cannot read from {urls.shown(url)}: {error}.") from None
-    except (sa.exc.SQLAlchemyError, ImportError) as error:
+    except (sa.exc.SQLAlchemyError, ImportError, ValueError) as error:
         is_absent = isinstance(error, sa.exc.NoSuchTableError)
         cause = f"no table {table}" if is_absent else first_line(getattr(error, "orig", error))
         raise DatabaseError(

@@ -2,8 +2,9 @@
 
 import csv
 import json
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from itertools import islice
+from itertools import islice, takewhile
 from typing import Any
 
 from wsdengine.corpus.readers.base import MAX_DOCUMENT_BYTES, TOO_LARGE, Input
@@ -32,11 +33,17 @@ def _is_blank(cell: object) -> bool:
 
 
 def _header_at(rows: Sequence[Sequence[Any]], column: str) -> int | None:
-    """The widest row that names the column: a title above the header might be that one word."""
+    """The first row that names the column, unless a wider one does: a title might be that word.
+
+    A row straight under one as wide is data, even if one of its cells has that name.
+    """
+    widths = [sum(not _is_blank(cell) for cell in row) for row in rows]
     found = [n for n, row in enumerate(rows) if column_key(column) in map(column_key, row)]
-    if len(found) > 1 and sum(not _is_blank(cell) for cell in rows[found[0]]) == 1:
-        return max(found, key=lambda n: sum(not _is_blank(cell) for cell in rows[n]))
-    return found[0] if found else None
+    if not found:
+        return None
+    at = max(found, key=widths.__getitem__) if widths[found[0]] == 1 else found[0]
+    above = takewhile(bool, reversed(widths[:at]))
+    return None if max(above, default=0) >= max(widths[at], 2) else at
 
 
 def _no_header(rows: Sequence[Sequence[Any]], column: str) -> InputError:
@@ -107,12 +114,17 @@ def delimited(file: Input, column: str) -> Rows:
 
         # Checked before any row is used, because one stray quote can swallow the rows after it.
         dialect: dict[str, Any] = {"strict": True}
+        unquoted = {"quoting": csv.QUOTE_NONE}  # many programs write TSV with no quoting at all
         try:
-            sum(1 for _ in parse(**dialect))
+            rows = sum(map(bool, parse(**dialect)))
         except InputError:
             if delimiter != "\t":
                 raise
-            dialect = {"quoting": csv.QUOTE_NONE}  # many programs write TSV with no quoting at all
+            dialect = unquoted
+        else:
+            sizes = Counter(map(len, filter(None, parse(**unquoted)))) if delimiter == "\t" else {}
+            if len(sizes) == 1 and sum(sizes.values()) > rows:  # each line is a whole row
+                dialect = unquoted
         yield from _under_header(parse(**dialect), 0)
 
 

@@ -37,7 +37,7 @@ def conllu_documents(file: Input) -> Iterator[Document]:
     import conllu
 
     text, name, count = TokenisedText(), file.name, 0
-    with file.lines() as stream:
+    with file.lines(newline=None) as stream:
         try:
             for sentence in conllu.parse_incr(stream, field_parsers=_UNPARSED):
                 notes = sentence.metadata
@@ -46,6 +46,12 @@ def conllu_documents(file: Input) -> Iterator[Document]:
                         yield text.document(name, file.source)
                     count += 1
                     text, name = TokenisedText(), notes.get("newdoc id") or f"{file.name}:{count}"
+                if (
+                    sentence
+                    and all(token.get("upos") in ("_", None) for token in sentence)
+                    and len(sentence[0]) > 3
+                ):
+                    raise InputError("it has no UPOS tags; tag it, or give it as plain text")
                 if sentence:
                     text.begin_sentence("newpar" in notes or "newpar id" in notes)
                     _add_sentence(text, sentence)

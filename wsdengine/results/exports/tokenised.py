@@ -103,7 +103,7 @@ def gold(stored: Stored, path: Path) -> int:
     if not lines:
         raise InputError(
             f"{stored.corpus.name} has no corrected sense to export. "
-            "Set some with `wsdengine correct`."
+            "Set some with `wsdengine correct`; those that are stale do not count."
         )
     ElementTree.indent(root)
     path.write_text(_NOT_XML.sub("", ElementTree.tostring(root, "unicode")), encoding="utf-8")
