@@ -1,5 +1,6 @@
 """The command line: a thin layer on the Python API."""
 
+import gc
 import logging
 import os
 import sys
@@ -37,6 +38,7 @@ def main() -> None:
     # Parallel work is the workers' job, and BLAS's idle threads only slow the start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     logging.disable()  # libraries, Dask above all, log tracebacks for faults that we report
+    gc.set_threshold(100_000)  # imports make many objects and no garbage
     try:
         app(prog_name="wsdengine")
     except (WsdError, OSError) as error:

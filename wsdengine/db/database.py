@@ -48,6 +48,10 @@ class Session:
             rows = result.cursor.fetchall()
             return list(zip(*rows, strict=True)) if rows else [()] * len(result.keys())
 
+    def blobs(self, query: sa.Select[Any]) -> Iterator[bytes]:
+        """One column of large values, a row at a time."""
+        return self.dialect.blobs(self.connection, query)
+
     def insert(self, table: sa.Table, rows: Sequence[Sequence[Any]]) -> None:
         """Load whole rows, in column order, the quickest way that the database has."""
         if rows:

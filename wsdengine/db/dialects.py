@@ -4,7 +4,7 @@ import os
 import re
 import sqlite3
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import chain
 from pathlib import Path
 from typing import Any, Literal
@@ -64,6 +64,9 @@ class Sqlite:
     def translate(self, statement: str) -> str:
         statement = statement.replace("json_array_elements_text(", "json_each(")
         return statement.replace("string_agg(", "group_concat(")
+
+    def blobs(self, connection: sa.Connection, query: sa.Select[Any]) -> Iterator[bytes]:
+        return iter(connection.scalars(query))
 
     def insert(self, connection: sa.Connection, table: sa.Table, rows: Sequence[Any]) -> None:
         """Many rows to a statement, which halves the cost of a row."""
@@ -171,6 +174,12 @@ class Postgres:
 
     def translate(self, statement: str) -> str:
         return statement
+
+    def blobs(self, connection: sa.Connection, query: sa.Select[Any]) -> Iterator[bytes]:
+        """In binary: as text they would be twice the size."""
+        compiled = query.compile(connection)
+        cursor: Any = connection.connection.cursor()
+        return (row[0] for row in cursor.stream(str(compiled), compiled.params, binary=True))
 
     def insert(self, connection: sa.Connection, table: sa.Table, rows: Sequence[Any]) -> None:
         cursor: Any = connection.connection.cursor()

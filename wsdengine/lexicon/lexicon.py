@@ -17,7 +17,7 @@ from wsdengine.lexicon import catalogue
 from wsdengine.records import Progress, no_progress
 from wsdengine.text.entry_index import Entry, EntryIndex, build_index
 
-_CHUNK_BYTES = 8 << 20
+_CHUNK_BYTES = 1 << 20
 
 
 class Senses(NamedTuple):
@@ -66,7 +66,9 @@ class Lexicon:
                 lexicon_id=self.id, revision=self.revision, name=name
             )
             with self.database.read() as session:
-                data = b"".join(session.values(query.order_by(table.c.chunk)))
+                data = bytearray()
+                for chunk in session.blobs(query.order_by(table.c.chunk)):
+                    data += chunk
             self._prepared[name] = (
                 arrays.from_bytes(data) if data else self._build(name, build, query)
             )

@@ -32,7 +32,7 @@ class Groups:
         return positions
 
     def sum(self, values: np.ndarray) -> np.ndarray:
-        return np.asarray(np.bincount(self.owner, values, len(self)), float)
+        return np.bincount(self.owner, values, len(self)).astype(float)
 
     def max(self, values: np.ndarray) -> np.ndarray:
         """Minus infinity for an empty group."""
@@ -49,4 +49,4 @@ class Groups:
         """The position of each group's highest score. Ties, rounding aside, go to the first."""
         top = self.spread(self.max(scores))
         tied = np.flatnonzero(scores >= top - 1e-12 * np.abs(np.nan_to_num(top)))
-        return tied[np.diff(self.owner[tied], prepend=-1) != 0]
+        return np.asarray(tied[np.diff(self.owner[tied], prepend=-1) != 0])
