@@ -22,7 +22,7 @@ from wsdengine.db import bundle, urls
 _SENTENCE = "They pulled the canoe up on the muddy bank of the river."
 _EXAMPLES: dict[str, dict[str, Any]] = {
     "senses_by_name": {"lemma": "power", "length": 4},
-    "senses_by_metadata": {"lemma": "power", "field": "year"},
+    "senses_by_metadata": {"lemma": "power", "field": "part", "corpus": "books"},
     "one_sense_not_another": {"sense": "omw-en-08420278-n", "other_sense": "omw-en-09213565-n"},
     "occurring_together": {"sense": "omw-en-00973077-n", "limit": 20},
     "kinds_of": {"sense": "omw-en-00015388-n"},
@@ -110,7 +110,7 @@ def _verbs(bench: Bench) -> Iterator[tuple[str, str, Callable[..., object]]]:
         call = partial(getattr(w, verb), path, overwrite=True, **own)
         yield f"{verb} .{suffix}", f"{verb} {path} --overwrite {place}", call
     for name, values in _EXAMPLES.items():
-        values = values if "run" in values else values | own
+        values = values if "run" in values else own | values
         given = " ".join(f"-p {key}={value}" for key, value in values.items())
         yield name, f"query {name} {given}", partial(w.query, name, values)
 
@@ -127,12 +127,10 @@ def verbs(bench: Bench) -> Iterator[Row]:
     }
     for kind in DATABASES:
         db = bench.fresh(kind)
-        for path, method in (
-            (bench.speeches, "first-sense"),
-            (bench.speeches, "gloss-dfr"),
-            (bench.books, "first-sense"),
-        ):
-            wsdengine.annotate(path, db=db, method=method)
+        for method in ("first-sense", "gloss-dfr"):
+            wsdengine.annotate(bench.speeches, db=db, method=method)
+        parts = ({**own, "part": n // 500} for n, own in enumerate(bench.short_documents))
+        wsdengine.annotate(parts, db=db, corpus="books", method="first-sense")
         engine = sa.create_engine(urls.parse(db))
         for name, line, call in _verbs(bench):
             row, run = (
@@ -144,11 +142,8 @@ def verbs(bench: Bench) -> Iterator[Row]:
             row |= {f"{kind} CLI s": round(run.seconds, 2), f"{kind} MB": run.megabytes}
             row[f"{kind} Python s"] = round(timed(partial(call, db=db)), 3)
             if name in _EXAMPLES:
-                values = _EXAMPLES[name] | {
-                    "corpus": "state_union",
-                    "sense_key": None,
-                    "other_sense_key": None,
-                }
+                values = {"corpus": "state_union", "sense_key": None, "other_sense_key": None}
+                values |= _EXAMPLES[name]
                 row[f"{kind} SQL s"] = round(timed(partial(_plain_sql, engine, name, values)), 3)
         engine.dispose()
     yield from found.values()

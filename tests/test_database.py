@@ -18,9 +18,8 @@ def test_the_migrations_give_the_declared_schema(empty):
             session.connection, opts={"version_table": migration.VERSION_TABLE}
         )
         differences = compare_metadata(context, tables.metadata)
-    # Each database has one of the two indexes for finding a sense.
-    other = "assignments_by_batch" if "://" in empty else "assignments_by_sense"
-    assert [(kind, item.name) for kind, item in differences] == [("add_index", other)]
+    others = ["assignments_by_batch"] if "://" in empty else ["assignments_by_sense", "corrected"]
+    assert sorted(item.name for _, item in differences) == others  # the other database's indexes
 
 
 def test_someone_elses_database_is_left_alone(tmp_path, docs):

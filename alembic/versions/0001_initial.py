@@ -18,18 +18,18 @@ column = partial(sa.Column, nullable=False)
 ROWS = """
     SELECT r.id AS run, r.method, c.id AS corpus_id, c.name AS corpus, c.lexicon_id, a.text_id,
         t.name AS document, a.sentence, a.start_char, a.word, a.sense_id, a.confidence,
-        a.decided_by, a.source_id
+        a.decided_by, a.source_id, a.run_id AS owner
     FROM corpora c
     JOIN runs r ON {runs}
     JOIN texts t ON t.corpus_id = c.id AND t.state = 0
     JOIN assignments a ON a.text_id = t.id AND a.batch_id - r.published_batch <= 0
     WHERE {rows}
 """
+# The OR keeps this out of the join: Postgres stops searching for the best order at eight tables.
 CURRENT_OR_CORRECTED = """
-    a.run_id IN (0, r.id) AND a.sense_id + 0 IS NOT NULL AND NOT EXISTS (
+    a.run_id IN (0, r.id) AND a.sense_id + 0 IS NOT NULL AND (a.run_id + 0 = 0 OR NOT EXISTS (
         SELECT 1 FROM assignments k
-        WHERE k.text_id = a.text_id AND k.run_id = 0 AND k.start_char = a.start_char
-            AND a.run_id <> 0)
+        WHERE k.text_id = a.text_id AND k.run_id = 0 AND k.start_char = a.start_char))
 """
 ASSIGNMENTS = """
     SELECT {run} a.corpus, a.document, a.sentence, a.start_char,
@@ -134,6 +134,10 @@ def upgrade() -> None:
         op.execute("ANALYZE sqlite_schema")
     else:
         op.create_index("assignments_by_sense", "assignments", ["sense_id"])
+        corrections = sa.text("run_id = 0")
+        op.create_index(
+            "corrected", "assignments", ["text_id", "start_char"], postgresql_where=corrections
+        )
     for name, query in VIEWS.items():
         concatenate = "group_concat" if is_sqlite else "string_agg"
         op.execute(f"CREATE VIEW {name} AS {query.format(concatenate=concatenate)}")

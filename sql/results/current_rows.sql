@@ -6,3 +6,5 @@ WITH spans AS MATERIALIZED (
 SELECT p.id, a.sentence, a.start_char, a.word, a.sense_id, a.confidence, a.decided_by, a.source_id
 FROM spans p CROSS JOIN current_rows a
 WHERE a.text_id = p.text_id AND a.start_char >= p.start_char AND a.start_char < p.end_char
+    -- The view says this too, but in a way that Postgres may not use for the index.
+    AND a.owner IN (0, :run)

@@ -151,6 +151,7 @@ class Postgres:
                 "SELECT set_config('search_path', quote_ident(%s), false)", [self._schema]
             )
         connection.execute("SET jit = off")  # compiling costs more than these statements do
+        connection.execute("SET cursor_tuple_fraction = 1")  # every row of a query will be read
         connection.commit()
         self._has_connected = True
 

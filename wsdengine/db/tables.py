@@ -141,6 +141,9 @@ assignments = _table(
     "assignments", "text_id run_id start_char",
     sa.Index("assignments_by_batch", "batch_id", "sense_id").ddl_if(dialect="sqlite"),
     sa.Index("assignments_by_sense", "sense_id").ddl_if(dialect="postgresql"),
+    sa.Index(
+        "corrected", "text_id", "start_char", postgresql_where=sa.text("run_id = 0")
+    ).ddl_if(dialect="postgresql"),
     text_id=_Id, run_id=Integer, start_char=Integer, batch_id=Integer, sentence=Integer,
     sense_id=[Integer], confidence=[SmallInteger], decided_by=SmallInteger, word=Text,
     source_id=[Text],
