@@ -12,8 +12,8 @@ from training.batching import Batch, Encoded
 from training.second_teacher import SecondTeacher
 from training.teacher import Teacher
 
-TEMPERATURE = 1.3
-FIRST_SHARE = 0.4
+TEMPERATURE = 1.6
+FIRST_SHARE = 0.3
 
 
 def _mixed(first: torch.Tensor, second: torch.Tensor) -> torch.Tensor:
@@ -39,7 +39,7 @@ def train(
     epochs: int,
     work: Path,
 ) -> Teacher:
-    """Match the teachers' vectors and their joint choice, and the labels where there are any."""
+    """Match the teachers' vectors and their joint choice."""
     torch.manual_seed(0)
     rng = random.Random(0)
     student = _starting_point(first, second, width, rng.sample(lessons, 2000))
@@ -58,8 +58,7 @@ def train(
         soft = (taught / TEMPERATURE).softmax(1)
         choice = functional.cross_entropy(scores / TEMPERATURE, soft, reduction="sum")
         distance = (vectors - wanted).square().sum() / wanted.var(0).sum()
-        labels = teacher.gold_loss(scores, batch).sum()
-        return (TEMPERATURE**2 * choice + distance + 0.2 * labels) / 600
+        return (TEMPERATURE**2 * choice + distance) / 600
 
     def report() -> str:
         return teacher.accuracy(lambda batch: score(student.encoder(batch), batch), tuning)

@@ -140,6 +140,10 @@ class Analyser:
         is_acronym = (flags & UPPER != 0) & ~is_headline & (units.kinds & _NAME_KINDS != 0)
         is_single = units.last == np.arange(len(flags))
         units.kinds[is_single & (flags & vocabulary.FUNCTION != 0) & ~is_acronym] = 0
+        begins_phrase = (flags & vocabulary.DETERMINER != 0) | (units.label == NOUN)
+        has_object = np.append((begins_phrase & (flags & CAPITAL == 0))[1:], False)
+        has_object &= np.diff(sentence, append=-1) == 0
+        units.kinds[is_single & (flags & vocabulary.PREPOSITION != 0) & has_object] = 0
 
     def _resolve_names(
         self, sequence: features.Sequence, passage: np.ndarray, units: _Units

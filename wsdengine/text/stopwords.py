@@ -29,6 +29,10 @@ STOP_WORDS = FUNCTION_WORDS | _words(
     """
 )
 
+# WordNet has these as adverbs or adjectives, which they are not before a noun phrase.
+PREPOSITIONS = _words("in on by under above below after before between through within without")
+DETERMINERS = _words("a an the this these those what which my your his her its our their thy")
+
 # Words before a person's name that are no part of it.
 TITLES = _words(
     """

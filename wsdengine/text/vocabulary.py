@@ -13,7 +13,7 @@ from wsdengine.text import tokens
 from wsdengine.text.chunks import ChunkCache
 from wsdengine.text.entry_index import NONE, EntryIndex
 from wsdengine.text.morphology import fold
-from wsdengine.text.stopwords import FUNCTION_WORDS, STOP_WORDS
+from wsdengine.text.stopwords import DETERMINERS, FUNCTION_WORDS, PREPOSITIONS, STOP_WORDS
 
 HASHED_ROWS = 1 << 14
 
@@ -22,6 +22,7 @@ FEATURES, VARIANTS, EXACT, BASE = slice(0, 8), slice(8, 11), slice(11, 15), slic
 FLAGS, LETTERS, COLUMNS = 19, 20, 21
 # Its flags.
 CAPITAL, UPPER, LOWER, FUNCTION, STOP, HYPHEN, KNOWN, FULL_STOP = (1 << bit for bit in range(8))
+PREPOSITION, DETERMINER = 1 << 8, 1 << 9
 
 _HYPHENS = re.compile("([-‐‑])")
 _SHAPES = {
@@ -124,6 +125,8 @@ class Vocabulary:
             | HYPHEN * (word == "-")
             | KNOWN * (classes != "----" or word in STOP_WORDS)
             | FULL_STOP * (word == ".")
+            | PREPOSITION * (word in PREPOSITIONS)
+            | DETERMINER * (word in DETERMINERS)
         )
         letters = min(len(word), 20) if word.isalpha() else 0
         return [*features, *self.index.variants(word, bases), *exact, *base, flags, letters]
