@@ -110,11 +110,12 @@ class Table:
     features: dict[str, np.ndarray]
     targets: Groups
     uses: np.ndarray
+    pos: np.ndarray
     is_right: np.ndarray
     weight: np.ndarray
 
     def log_probabilities(self, weights: dict[str, float]) -> np.ndarray:
-        return combining.combine(self.features, weights, self.targets, self.uses)[0]
+        return combining.combine(self.features, weights, self.targets, self.uses, self.pos)[0]
 
     def loss(self, weights: dict[str, float]) -> float:
         right = self.targets.sum(np.exp(self.log_probabilities(weights)) * self.is_right)
@@ -126,6 +127,7 @@ class Table:
 
     def fit(self, fixed: dict[str, float]) -> dict[str, float]:
         free = [name for name in (*self.features, combining.AGREEMENT) if name not in fixed]
+        free += combining.EMPHASES if "encoder" in self.features else ()
         spread = np.array(
             [self.features[name].std() if name in self.features else 1 for name in free]
         )
@@ -152,9 +154,10 @@ def tabulate(bench: Workbench, method: GlossDfr, data: TuningData) -> Table:
             features[frame] = found.exact + found.topical
         passages = np.array([passage.id for passage in batch.passages])[batch.targets.passage]
         uses = batch.candidates.spread(passages) << 32 | batch.sense
-        parts.append((features, batch.candidates.sizes, uses, is_right, weight))
+        pos = batch.candidates.spread(bench.lexicon.index.pos[batch.targets.entry])
+        parts.append((features, batch.candidates.sizes, uses, pos, is_right, weight))
     features = {name: np.concatenate([part[0][name] for part in parts]) for name in parts[0][0]}
-    sizes, *columns = (np.concatenate([part[n] for part in parts]) for n in range(1, 5))
+    sizes, *columns = (np.concatenate([part[n] for part in parts]) for n in range(1, 6))
     return Table(features, Groups(sizes), *columns)
 
 

@@ -55,16 +55,15 @@ class GlossDfr(Method):
         found = self.glosses.weigh(batch, self.weights)
         features = self.features(batch) | {"gloss words": found.exact, "gloss topic": found.topical}
         uses = batch.candidates.spread(batch.targets.passage) << 32 | batch.sense
+        pos = batch.candidates.spread(self.lexicon.index.pos[batch.targets.entry])
         weights = {**self.weights, "gloss words": 1, "gloss topic": 1}
-        scores, terms = combining.combine(features, weights, batch.candidates, uses)
+        scores, terms = combining.combine(features, weights, batch.candidates, uses, pos)
 
         def evidence(candidate: int) -> Evidence:
-            rows = [
-                {"evidence": name, "weight": float(term[candidate])} for name, term in terms.items()
-            ]
-            return rows + [
-                {"evidence": f"word '{w}'", "weight": x} for w, x in found.words(candidate)
-            ]
+            own = {name: float(term[candidate]) for name, term in terms.items()}
+            scale = own["gloss words"] / (float(found.exact[candidate]) or 1)
+            own |= {f"word '{word}'": scale * weight for word, weight in found.words(candidate)}
+            return [{"evidence": name, "weight": weight} for name, weight in own.items()]
 
         seen = np.abs(found.exact) + np.abs(found.topical) + np.abs(features.get("encoder", 0))
         return Scores(scores, batch.candidates.sum(seen) > 0, evidence)
