@@ -112,7 +112,7 @@ def _build(lexicon: Lexicon, progress: Progress) -> Arrays:
     evidence.resize((len(wanted) + 1, evidence.shape[1]))
     row = np.full(lexicon.synset_count, len(wanted), np.int32)
     row[wanted] = np.arange(len(wanted))
-    vectors = builder.word_vectors()
+    vectors = builder.word_vectors(names)
     progress(_STAGE, 90, 100)
     return {
         **sparse.to_arrays(evidence, "evidence"),

@@ -1,6 +1,7 @@
 """Sense profiles: which words describe a sense, beyond what random gloss words would."""
 
-from collections.abc import Callable
+import zlib
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from scipy.sparse import csr_array, vstack
@@ -53,16 +54,18 @@ class ProfileBuilder:
             advance(first / max(len(synsets), 1))
         return vstack(parts, "csr")
 
-    def word_vectors(self) -> np.ndarray:
+    def word_vectors(self, words: Sequence[str]) -> np.ndarray:
         """Latent semantic analysis of the glosses, so that related words count too.
 
-        The random start is on the words' side, so the order of the synsets changes nothing.
+        Each word's random start comes from its spelling, so two builds of one wordnet agree.
         """
         common = np.flatnonzero(self.glosses_with > 1)
         table = self._evidence((self._own + self._near) / 2)
         table = sparse.scale_rows(table, 1 / np.sqrt(table.power(2).sum(1) + 1e-9))[:, common]
         transposed = table.T.tocsr()
-        basis = np.random.default_rng(0).standard_normal((len(common), TOPICS), np.float32)
+        draws = np.random.default_rng(0).standard_normal((2, 1 << 13, TOPICS), np.float32)
+        hashes = np.array([zlib.crc32(words[at].encode()) for at in common.tolist()], np.int64)
+        basis = draws[0, hashes >> 19] + draws[1, hashes & 0x1FFF]
         for _ in range(2):
             image = (transposed @ (table @ basis)).astype(np.float64)
             energy, axes = np.linalg.eigh(image.T @ image)
