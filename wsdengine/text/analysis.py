@@ -196,8 +196,9 @@ def _is_foreign(columns: np.ndarray, passage: np.ndarray, count: int) -> np.ndar
     total, known, grammar = (
         np.bincount(passage, letters * chosen, count) for chosen in (True, is_known, is_grammar)
     )
-    is_foreign: np.ndarray = (total > 24) & (known < 0.35 * total) & (grammar < 0.15 * total)
-    return np.asarray(is_foreign | (total > 60) & (known < 0.7 * total) & (grammar < 0.04 * total))
+    is_enough = (total > 24) & (np.bincount(passage, letters > 0, count) > 5) | (total > 60)
+    is_plain = is_enough & (known < 0.35 * total) & (grammar < 0.15 * total)
+    return np.asarray(is_plain | (total > 60) & (known < 0.7 * total) & (grammar < 0.04 * total))
 
 
 def given_words(marks: Sequence[Mark], index: EntryIndex) -> Words:
