@@ -1,6 +1,7 @@
 """One wordnet as flat records, from wn's LMF structures."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -60,7 +61,7 @@ class Content:
 
 
 def flatten(lexicon: Lmf, base_entries: dict[str, tuple[str, str]] | None = None) -> Content:
-    """`base_entries` gives the (written form, part of speech) of the entries being extended."""
+    """Empties `lexicon`. `base_entries` has the (form, pos) of the entries being extended."""
     extends = lexicon.get("extends")
     content = Content(
         name=specifier(lexicon),
@@ -75,13 +76,21 @@ def flatten(lexicon: Lmf, base_entries: dict[str, tuple[str, str]] | None = None
         synset_relations=[],
         sense_relations=[],
     )
-    for synset in lexicon.get("synsets", ()):
+    members = {synset["id"]: synset.get("members", []) for synset in lexicon.get("synsets", ())}
+    for synset in _drained(lexicon.get("synsets", [])):
         _add_synset(content, synset)
-    for entry in lexicon.get("entries", ()):
+    for entry in _drained(lexicon.get("entries", [])):
         _add_entry(content, entry, base_entries or {})
-    _name_synsets(content, {s["id"]: s.get("members", []) for s in lexicon.get("synsets", ())})
+    _name_synsets(content, members)
     _merge_spellings(content)
     return content
+
+
+def _drained(items: list[Lmf]) -> Iterator[Lmf]:
+    """Each item is freed once used, since the parsed file is most of a load's memory."""
+    items.reverse()
+    while items:
+        yield items.pop()
 
 
 def _name_synsets(content: Content, members: dict[str, list[str]]) -> None:

@@ -105,12 +105,9 @@ class _Load:
     def _flatten(self, base_entries: dict[str, tuple[str, str]]) -> Content:
         self.progress(_STAGE, 1, _STEPS)
         try:
-            content = flatten(self.lexicon, base_entries)
+            return flatten(self.lexicon, base_entries)
         except sources.UNREADABLE as error:
             raise sources.unreadable(self.origin, error) from None
-        self.lexicon.get("entries", []).clear()  # the parsed file is half of the load's memory
-        self.lexicon.get("synsets", []).clear()
-        return content
 
     def _register(self, content: Content, **columns: Any) -> int:
         insert = tables.lexicons.insert().values(
