@@ -78,7 +78,7 @@ VIEWS = {
             up.alias AS ancestor, up.ili AS ancestor_ili, a.depth
         FROM ancestors a
         JOIN synsets y ON y.id = a.synset_id
-        JOIN synsets up ON up.id = a.ancestor_id
+        JOIN synsets up ON a.ancestor_id {is_up}
         JOIN lexicons l ON l.id = y.lexicon_id
     """,
     "problems": """
@@ -95,6 +95,10 @@ VIEWS = {
         LEFT JOIN senses s ON s.id = a.sense_id
     """,
 }
+
+SQLITE = {"concatenate": "group_concat", "is_up": "= up.id"}
+# Told of an equality, Postgres expects eight descendants and loops over them for every row.
+POSTGRES = {"concatenate": "string_agg", "is_up": "BETWEEN up.id AND up.id"}
 
 # SQLite plans every query as if for a large corpus: the rows, then the rows per key prefix.
 SQLITE_STATISTICS = [
@@ -139,8 +143,7 @@ def upgrade() -> None:
             "corrected", "assignments", ["text_id", "start_char"], postgresql_where=corrections
         )
     for name, query in VIEWS.items():
-        concatenate = "group_concat" if is_sqlite else "string_agg"
-        op.execute(f"CREATE VIEW {name} AS {query.format(concatenate=concatenate)}")
+        op.execute(f"CREATE VIEW {name} AS {query.format_map(SQLITE if is_sqlite else POSTGRES)}")
 
 
 def create_tables() -> None:
