@@ -64,7 +64,7 @@ def _ambiguous_words(stored: Stored, uses: Counter[int], details: dict[int, Any]
                 details[sense],
                 uses[sense],
                 lookup.concordance(
-                    stored.session, stored.lexicon, stored.corpus.id, [sense], _EXAMPLES, 60
+                    stored.session, stored.lexicon, stored.corpus.id, [sense], _EXAMPLES, 50
                 ),
             )
             for sense in by_word[word][:_SENSES_A_WORD]
