@@ -32,12 +32,12 @@ def _tokens(gap: str) -> list[tuple[str, bool]]:
 
 @lru_cache(100_000)
 def _plain_lines(gap: str) -> list[str]:
-    blank = "\t_" * 7
-    return [f"\t{token}{blank}\t{'_' if spaced else _NO_SPACE}\n" for token, spaced in _tokens(gap)]
+    columns = "\t_\tX" + "\t_" * 5
+    return [f"\t{word}{columns}\t{'_' if spaced else _NO_SPACE}\n" for word, spaced in _tokens(gap)]
 
 
 def conllu(stored: Stored, path: Path) -> int:
-    """A multiword is one token. Words with no sense have no lemma or tag."""
+    """A multiword is one token. Words with no sense have no lemma, and the tag X."""
 
     @cache
     def middle(sense: int) -> str:
