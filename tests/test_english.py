@@ -47,8 +47,8 @@ def test_a_sentence_longer_than_the_window_is_covered_whole(wordnet):
         assert candidates[0].evidence[0]["evidence"] == "encoder"
         return max(candidates, key=lambda own: own.evidence[0]["weight"]).sense_key
 
-    assert encoder_prefers("and watered the leaves of the flowering plant") == "plant%1:03:00::"
-    assert encoder_prefers("and hired workers for the steel plant") == "plant%1:06:01::"
+    assert encoder_prefers("and watered the roots and leaves of the plant") == "plant%1:03:00::"
+    assert encoder_prefers("and the company hired more workers for its plant") == "plant%1:06:01::"
 
 
 def test_an_answer_ignores_the_other_documents_in_its_batch(wordnet):
