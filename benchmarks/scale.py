@@ -41,7 +41,7 @@ def _corpus(bench: Bench, millions: int) -> Path:
 
 
 def sizes(bench: Bench) -> Iterator[Row]:
-    """gloss-dfr on one core. Postgres's server is free to use another."""
+    """gloss-dfr on one core."""
     for kind in DATABASES:
         for millions in (1, 10):
             db = bench.fresh(kind)
