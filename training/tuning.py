@@ -22,6 +22,7 @@ from wsdengine.methods.batch import Batch
 from wsdengine.methods.catalogue import Settings
 from wsdengine.methods.gloss_dfr import GlossDfr
 from wsdengine.records import Document
+from wsdengine.results import keys
 from wsdengine.runs.workbench import Workbench
 from wsdengine.scoring import combining
 from wsdengine.scoring.groups import Groups
@@ -63,10 +64,9 @@ def write_held_out(data: Path, folder: Path) -> Path:
 def read_tuning_data(data: Path) -> TuningData:
     with TemporaryDirectory() as folder:
         paths = [write_held_out(data, Path(folder)), data / "all-words/semeval2007.data.xml"]
-        keys = [path.with_name(path.name.replace("data.xml", "gold.key.txt")) for path in paths]
-        lines = [line.split() for path in keys for line in path.read_text().splitlines()]
+        gold = keys.read_key(keys.beside(paths[0])) | keys.read_key(keys.beside(paths[1]))
         documents = list(reading.read_paths(paths, ReadOptions(), Notes()))
-    return TuningData(documents, {line[0]: line[1:] for line in lines})
+    return TuningData(documents, gold)
 
 
 def fair_batches(
@@ -76,7 +76,9 @@ def fair_batches(
 
     WordNet's counts, and so its ranks, come from SemCor. A document's own labels are taken out.
     """
-    own = Counter((name.rsplit(".", 2)[0], key) for name, keys in data.gold.items() for key in keys)
+    own = Counter(
+        (name.rsplit(".", 2)[0], key) for name, right in data.gold.items() for key in right
+    )
     for whole in bench.batches(method):
         batch = whole.only(whole.candidates.sizes > 1)
         groups, details = batch.candidates, bench.lexicon.details(batch.sense.tolist())

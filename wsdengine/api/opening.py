@@ -39,7 +39,7 @@ def ensure_lexicon(
 ) -> tuple[Lexicon, str | None]:
     """A lexicon, and where it came from if it had to be loaded first."""
     with database.read() as session:
-        row, origin = catalogue.find(session, name), None
+        row = catalogue.find(session, name)
         others = ", ".join(base.name for base in catalogue.bases(session))
     if row is None:
         from wsdengine.lexicon import loading
@@ -51,7 +51,7 @@ def ensure_lexicon(
         with database.read() as session:
             own = session.row(tables.lexicons.select().filter_by(name=loaded.lexicon))
         return Lexicon(database, own.extends_id or own.id, progress), loaded.origin
-    return Lexicon(database, row.id, progress), origin
+    return Lexicon(database, row.id, progress), None
 
 
 @contextmanager

@@ -55,7 +55,7 @@ def evaluate(
         held = stack.enter_context(studies.trial(found, data, gold)) if data else None
         marker = Marker(found, held.gold if held else keys.read_key(gold or ""), groups)
         baseline = held.first_senses() if held else marker.first_senses()
-        for number, method in enumerate(methods if held else ()):
+        for number, method in enumerate(methods):
             assert held
             progress("Scoring", number, len(methods))
             systems.append(held.answers(catalogue.settings(method, options, found.is_english)))

@@ -11,7 +11,7 @@ import numpy as np
 import sqlalchemy as sa
 
 from wsdengine.db import tables
-from wsdengine.errors import InputError, unknown
+from wsdengine.errors import InputError
 from wsdengine.lexicon import catalogue
 from wsdengine.lexicon.lexicon import Lexicon
 from wsdengine.results import metrics
@@ -122,8 +122,6 @@ class Marker:
     def _groups(self, by: Iterable[str]) -> dict[str, list[int]]:
         groups = {"all": list(range(len(self.gold)))}
         for division in by:
-            if division not in DIVISIONS:
-                raise unknown("division", division, DIVISIONS)
             found = defaultdict(list)
             wrong = set(self.where_first_sense_is_wrong()) if division == "rarity" else set()
             for number, instance in enumerate(self.gold):

@@ -32,11 +32,14 @@ def probability(stored: int | None) -> float | None:
     return None if stored is None else stored / tables.CONFIDENCE_SCALE
 
 
+def document_id(document: str) -> str:
+    """A document's name with no white space, which parts the fields of a key file."""
+    return "~".join(document.replace("~", "~~").replace("%", "~").split())
+
+
 def instance_id(document: str, start: int, source_id: str | None) -> str:
-    """A target's name in a key file, where fields are parted by white space."""
-    if source_id:
-        return source_id
-    return "~".join(document.replace("~", "~~").replace("%", "~").split()) + f"@{start}"
+    """A target's name in a key file."""
+    return source_id or f"{document_id(document)}@{start}"
 
 
 class Stored:

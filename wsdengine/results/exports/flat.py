@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Callable, Sequence
-from functools import cache, partial
 from operator import add
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -13,7 +12,7 @@ from wsdengine import files
 from wsdengine.db import tables
 from wsdengine.errors import missing_extra
 from wsdengine.records import DECIDED_BY
-from wsdengine.results.stored import Chunk, Stored, instance_id, probability
+from wsdengine.results.stored import Chunk, Stored, document_id, probability
 
 _SENSE = ("lemma", "pos", "sense_key", "synset_id", "ili", "supersense", "definition")
 _GROUPS = (
@@ -56,6 +55,8 @@ def _write_lines(
     stored: Stored, path: Path, head: str, ends: tuple[str, str], cell: Callable[[str, Any], str]
 ) -> int:
     count = 0
+    slots = [cell(n[0], 0)[:-1] + "%d" if n[0] in _INTEGERS else "%s" for n in _GROUPS]
+    line = ends[0] + ",".join(slots) + ends[1]
     encoded: dict[tuple[str, ...], dict[Any, str]] = {names: {} for names in _GROUPS}
     with path.open("w", encoding="utf-8", newline="") as file:
         file.write(head)
@@ -69,8 +70,6 @@ def _write_lines(
                 for key in set(keys).difference(known):
                     known[key] = ",".join(map(cell, names, values(key)))
                 columns.append(map(known.__getitem__, keys))
-            slots = [cell(n[0], 0)[:-1] + "%d" if n[0] in _INTEGERS else "%s" for n in _GROUPS]
-            line = ends[0] + ",".join(slots) + ends[1]
             file.write("".join(map(line.__mod__, zip(*columns, strict=True))))
             count += len(chunk.start)
     return count
@@ -118,13 +117,12 @@ def keys(stored: Stored, path: Path) -> int:
     count = 0
     with path.open("w", encoding="utf-8", newline="") as file:
         for chunk in stored.chunks():
-            item = cache(partial(_item, stored))
-            names = [instance_id(passage.document, 0, None)[:-1] for passage in chunk.passages]
+            names = [document_id(passage.document) for passage in chunk.passages]
             rows = zip(chunk.passage, chunk.start, chunk.sense, chunk.source_id, strict=True)
             for passage, start, sense, source_id in rows:
                 own, key = chunk.passages[passage], stored.senses[sense][3]
-                lead = item(own.text_id) if source_id == own.document else ""
-                file.write(f"{lead}{source_id or f'{names[passage]}{start}'} {key}\n")
+                lead = _item(stored, own.text_id) if source_id == own.document else ""
+                file.write(f"{lead}{source_id or f'{names[passage]}@{start}'} {key}\n")
             count += len(chunk.start)
     return count
 

@@ -12,7 +12,7 @@ from wsdengine.db import tables
 from wsdengine.errors import InputError
 from wsdengine.records import CORRECTION
 from wsdengine.results import keys
-from wsdengine.results.stored import Stored, instance_id, probability
+from wsdengine.results.stored import Stored, document_id, instance_id, probability
 from wsdengine.text import tokens
 
 _UNIVERSAL = {"n": "NOUN", "v": "VERB", "a": "ADJ", "r": "ADV"}
@@ -53,7 +53,7 @@ def conllu(stored: Stored, path: Path) -> int:
     with path.open("w", encoding="utf-8", newline="") as file:
         for document, sentences in groupby(stored.sentences(), lambda sentence: sentence.document):
             file.write(f"# newdoc id = {' '.join(document.split())}\n")
-            name = instance_id(document, 0, None)[:-2]
+            name = document_id(document)
             for sentence in sentences:
                 lines, text = [], sentence.text + " "
                 for gap, row in sentence.pieces():
