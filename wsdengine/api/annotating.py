@@ -13,6 +13,7 @@ from wsdengine.api.opening import find_corpus, opened
 from wsdengine.api.sources import Documents
 from wsdengine.corpus import corpora
 from wsdengine.corpus.ingest import Target
+from wsdengine.corpus.links import FileLinks
 from wsdengine.corpus.metadata import AddedMetadata
 from wsdengine.corpus.notes import Notes
 from wsdengine.corpus.readers.base import ReadOptions
@@ -175,7 +176,8 @@ def _ingested(
             may_replace=given.get("replace", False),
             added_metadata=added if added.is_asked_for else None,
         )
-        documents = chain(first, reading.documents)
+        links = FileLinks(database, existing, reading.scope)
+        documents = links.each_file_once(chain(first, reading.documents), notes)
         report = sync(
             database, target, documents, reading.scope, notes, prune=prune, progress=progress
         )
