@@ -26,6 +26,20 @@ def test_a_named_document_is_whole_and_a_cut_one_says_so(sqlite, tmp_path):
     assert "goes on" not in short.text
 
 
+def test_only_the_named_documents_are_quoted(sqlite, tmp_path):
+    private = "Zyxwv saw the dog. The mouse ran to Zyxwv."
+    wsdengine.annotate([("private", private), ("public", "A dog ran.")], method="gloss-dfr")
+    assert "Zyxwv" in str(written(tmp_path))
+    page = written(tmp_path, documents=["public"])
+    assert "Zyxwv" not in str(page)
+    assert "private" not in page.select_one("#index").text
+    senses = {
+        sense.lemma: sense for sense in wsdengine.vocabulary(examples=1, examples_from=["public"])
+    }
+    assert (senses["dog"].uses, senses["dog"].example.document) == (2, "public")
+    assert senses["mouse"].example is None
+
+
 def test_a_word_has_all_its_senses_and_examples_name_their_documents(sqlite, docs, tmp_path):
     wsdengine.annotate(docs, method="gloss-dfr")
     words = {

@@ -1,5 +1,7 @@
 """Verbs that show a corpus as a whole, and its documents. The explorer and the report use them."""
 
+from collections.abc import Iterable
+
 from wsdengine.api.opening import opened, stored_run
 from wsdengine.corpus import corpora
 from wsdengine.db.urls import Address
@@ -22,11 +24,19 @@ def overview(*, db: Address = None, corpus: str | None = None) -> Overview:
 
 
 def vocabulary(
-    *, db: Address = None, corpus: str | None = None, examples: int = 0
+    *,
+    db: Address = None,
+    corpus: str | None = None,
+    examples: int = 0,
+    examples_from: Iterable[str] | None = None,
 ) -> list[UsedSense]:
-    """Every sense in use, commonest first. The first `examples` of them come with an example."""
+    """Every sense in use, commonest first. Up to `examples` of them come with an example.
+
+    `examples_from` lists the documents that may be quoted. By default, all of them may.
+    """
+    quoted_documents = None if examples_from is None else set(examples_from)
     with stored_run(db, corpus, None) as stored:
-        return vocabularies.vocabulary(stored, max(examples, 0))
+        return vocabularies.vocabulary(stored, max(examples, 0), quoted_documents)
 
 
 def list_documents(

@@ -51,7 +51,9 @@ def report(
     path: Annotated[Path, Argument(help="The file to write.")] = Path("report.html"),
     documents: Annotated[
         list[str] | None,
-        Option("--document", metavar="NAME", help="One to show whole. Repeatable."),
+        Option(
+            "--document", metavar="NAME", help="Show it whole, and quote no others. Repeatable."
+        ),
     ] = None,
     by: Annotated[
         str | None, Option(metavar="FIELD", help="Compare the documents by this metadata.")

@@ -1,6 +1,7 @@
 """Every sense that a corpus uses, with its count, its spellings and an example."""
 
 from collections import Counter, defaultdict
+from collections.abc import Container
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -43,13 +44,18 @@ class _Use(NamedTuple):
     confidence: int
 
 
-def vocabulary(stored: Stored, examples: int) -> list[UsedSense]:
-    """The commonest sense comes first, and the first `examples` senses have an example."""
+def vocabulary(
+    stored: Stored, examples: int, quoted_documents: Container[str] | None
+) -> list[UsedSense]:
+    """The commonest sense comes first, and up to `examples` senses have an example.
+
+    Examples come from the `quoted_documents`, or from any document if that is None.
+    """
     spellings: Counter[tuple[int, str]] = Counter()
     surest_by_id: dict[int, _Use] = {}
     for chunk in stored.chunks():
         spellings.update(zip(chunk.columns.sense_id, chunk.columns.word, strict=True))
-        _keep_surest(chunk, surest_by_id)
+        _keep_surest(chunk, quoted_documents, surest_by_id)
 
     # A retired sense and its successor share a key, and count as one.
     uses: Counter[str] = Counter()
@@ -58,9 +64,10 @@ def vocabulary(stored: Stored, examples: int) -> list[UsedSense]:
         key = stored.senses[sense_id].sense_key
         uses[key] += count
         forms[key].add(" ".join(word.lower().split()))
-    ids = {stored.senses[sense_id].sense_key: sense_id for sense_id in sorted(surest_by_id)}
+    ids = {stored.senses[sense_id].sense_key: sense_id for sense_id, _ in sorted(spellings)}
     keys = sorted(uses, key=lambda key: (-uses[key], key))
-    examples_by_key = _examples(stored, {key: surest_by_id[ids[key]] for key in keys[:examples]})
+    quotable = [key for key in keys if ids[key] in surest_by_id][:examples]
+    examples_by_key = _examples(stored, {key: surest_by_id[ids[key]] for key in quotable})
 
     used_senses = []
     for key in keys:
@@ -80,12 +87,15 @@ def vocabulary(stored: Stored, examples: int) -> list[UsedSense]:
     return used_senses
 
 
-def _keep_surest(chunk: Chunk, surest: dict[int, _Use]) -> None:
+def _keep_surest(chunk: Chunk, documents: Container[str] | None, surest: dict[int, _Use]) -> None:
     """Of equally sure uses, the first is kept."""
     columns = chunk.columns
     text_ids = {passage.id: passage.text_id for passage in chunk.passages}
     confidences = np.nan_to_num(np.array(columns.confidence, float))
     surest_first = np.argsort(-confidences, kind="stable")
+    if documents is not None:
+        is_quoted = np.array([name in documents for name in columns.document], bool)
+        surest_first = surest_first[is_quoted[surest_first]]
     _, firsts = np.unique(np.array(columns.sense_id)[surest_first], return_index=True)
     for row in surest_first[firsts].tolist():
         sense_id, confidence = columns.sense_id[row], columns.confidence[row] or 0

@@ -53,8 +53,9 @@ def report(
     bin: int | str | None = None,
     overwrite: bool = False,
 ) -> None:
-    """Write one HTML page about a corpus. It shows `documents` whole, else a dozen openings.
+    """Write one HTML page about a corpus.
 
+    It shows `documents` whole, and quotes no others. Without them, it shows how a dozen begin.
     `by` names a metadata field to compare the documents by, and `bin` merges its values.
     """
     names = [documents] if isinstance(documents, str) else documents
@@ -74,7 +75,9 @@ class _Report:
         texts = self._texts(document_names)
         comparison = self._comparison() if self.by or self.bin else None
         overview = wsdengine.overview(db=self.db, corpus=self.corpus)
-        vocabulary = wsdengine.vocabulary(db=self.db, corpus=self.corpus, examples=_EXAMPLES)
+        vocabulary = wsdengine.vocabulary(
+            db=self.db, corpus=self.corpus, examples=_EXAMPLES, examples_from=document_names or None
+        )
         entries: Entries = {}
         for sense in vocabulary:
             entries.setdefault((sense.lemma, sense.pos), []).append(sense)
@@ -91,6 +94,7 @@ class _Report:
                     sense for text in texts for sense in text.senses.values()
                 ),
                 index=_index(entries),
+                quotes_only_its_documents=bool(document_names),
                 has_senses_without_example=len(vocabulary) > _EXAMPLES,
             )
         )
