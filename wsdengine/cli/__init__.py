@@ -1,5 +1,6 @@
 """The command line: a thin layer on the Python API. commands.py lists the commands."""
 
+import atexit
 import gc
 import os
 import sys
@@ -16,6 +17,7 @@ def main() -> None:
     # Parallel work is the workers' job, and BLAS's idle threads only slow the start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(100_000)  # Imports make many objects and no garbage.
+    atexit.register(gc.freeze)  # Python would search all of them for garbage as it exits.
     process.write_any_character()
     arguments, is_debugging = _without_debug(sys.argv[1:])
     with (

@@ -7,6 +7,7 @@ from contextlib import AbstractContextManager, contextmanager
 from functools import cache, lru_cache
 from typing import Any, NamedTuple, TypeVar
 
+import numpy as np
 import sqlalchemy as sa
 
 from wsdengine.db import bundle, tables, urls
@@ -82,6 +83,10 @@ class Session:
         rows = list(zip(*columns.values(), strict=True))
         if rows:
             self.dialect.insert(self.connection, table, list(columns), rows)
+
+    def insert_arrays(self, table: sa.Table, /, **columns: np.ndarray) -> None:
+        """As `insert_columns`, but quicker for arrays. The masked values of an array are NULL."""
+        self.dialect.insert_arrays(self.connection, table, columns)
 
     def insert_rows(self, table: sa.Table, rows: Sequence[NamedTuple]) -> None:
         """Load many rows, whose fields are named after the table's columns."""

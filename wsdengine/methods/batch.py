@@ -1,5 +1,6 @@
 """A batch of passages as a method sees it: its targets, their candidates, and bags built by SQL."""
 
+import json
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -229,26 +230,29 @@ class Batch:
 
 
 def _read_targets(origin: _Origin) -> Targets:
-    (
-        passage_id, sentence, start, entry, kinds, word, source_id,
-        certainty, letter_case, other_entry, other_share,
-    ) = origin.session.columns(
-        "bags/targets", passages=origin.passage_ids, **origin.entry_filter
-    )  # fmt: skip
+    lists = origin.session.row("bags/targets", passages=origin.passage_ids, **origin.entry_filter)
     targets = Targets(
-        passage=np.searchsorted(origin.passage_ids, passage_id),
-        sentence=np.array(sentence, np.int64),
-        start=np.array(start, np.int64),
-        entry=np.array(entry, np.int64),
-        kinds=np.array(kinds, np.int64),
-        word=np.array(word, object),
-        source_id=np.array(source_id, object),
-        certainty=np.array(certainty, np.int64) / tables.CONFIDENCE_SCALE,
-        letter_case=np.array(letter_case, np.int64),
-        other_entry=np.array(other_entry, np.int64),
-        other_share=np.array(other_share, np.int64) / tables.CONFIDENCE_SCALE,
+        passage=np.searchsorted(origin.passage_ids, _integers(lists.passage_id)),
+        sentence=_integers(lists.sentence),
+        start=_integers(lists.start_char),
+        entry=_integers(lists.entry_id),
+        kinds=_integers(lists.kinds),
+        word=_strings(lists.word),
+        source_id=_strings(lists.source_id),
+        certainty=_integers(lists.certainty) / tables.CONFIDENCE_SCALE,
+        letter_case=_integers(lists.letter_case),
+        other_entry=_integers(lists.other_entry_id),
+        other_share=_integers(lists.other_share) / tables.CONFIDENCE_SCALE,
     )
     return targets.take(np.argsort(_sort_key(targets.passage, targets.start)))
+
+
+def _integers(packed: str | None) -> np.ndarray:
+    return arrays.unpack([packed])[0]
+
+
+def _strings(as_json: str | None) -> np.ndarray:
+    return np.array(json.loads(as_json or "[]"), object)
 
 
 def _sort_key(passage: np.ndarray, place: np.ndarray) -> np.ndarray:

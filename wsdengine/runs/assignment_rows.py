@@ -29,15 +29,16 @@ def insert_decisions(
         "start_char": targets.start,
         "sentence": targets.sentence,
         "word": targets.word,
-        "source_id": targets.source_id,
         "decided_by": decisions.decided_by,
-        "sense_id": np.where(decisions.sense == NO_SENSE, np.array(None), decisions.sense),
+        "sense_id": np.ma.masked_equal(decisions.sense, NO_SENSE),
         **_probability_columns(decisions),
     }
+    if any(targets.source_id):
+        columns["source_id"] = targets.source_id
     passage_ids = np.array([passage.id for passage in passages])[targets.passage]
     is_kept = np.isin(passage_ids, passage_ids if claimed is None else list(claimed))
-    kept = {name: column[is_kept].tolist() for name, column in columns.items()}
-    session.insert_columns(tables.assignments, **kept)
+    kept = {name: column[is_kept] for name, column in columns.items()}
+    session.insert_arrays(tables.assignments, **kept)
     return int(np.count_nonzero(decisions.sense[is_kept] != NO_SENSE))
 
 
@@ -49,10 +50,10 @@ def _probability_columns(decisions: Decisions) -> dict[str, np.ndarray]:
     if decisions.supersense_confidence is not None:
         columns["supersense_confidence"] = _scaled(decisions.supersense_confidence)
     if decisions.second_sense is not None and decisions.second_confidence is not None:
-        has_second, null = decisions.second_sense != NO_SENSE, np.array(None)
+        lacks_second = decisions.second_sense == NO_SENSE
         second_confidence = _scaled(decisions.second_confidence)
-        columns["second_sense_id"] = np.where(has_second, decisions.second_sense, null)
-        columns["second_confidence"] = np.where(has_second, second_confidence, null)
+        columns["second_sense_id"] = np.ma.masked_where(lacks_second, decisions.second_sense)
+        columns["second_confidence"] = np.ma.masked_where(lacks_second, second_confidence)
     return columns
 
 

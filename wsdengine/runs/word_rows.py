@@ -25,8 +25,8 @@ class WordRows:
     def insert(self, session: Session, passage_ids: Collection[int]) -> None:
         """Store the words of those passages that the caller has claimed."""
         is_claimed = np.isin(self.passage_id, list(passage_ids))
-        claimed = {name: column[is_claimed].tolist() for name, column in self.columns.items()}
-        session.insert_columns(tables.words, **claimed)
+        claimed = {name: column[is_claimed] for name, column in self.columns.items()}
+        session.insert_arrays(tables.words, **claimed)
 
 
 def analyse_passages(
@@ -81,28 +81,25 @@ def _rows(
     first_sentence = np.array([row.first_sentence for row in joined.rows])
     starts, ends = words.start.tolist(), words.end.tolist()
     written = [joined.text[start:end] for start, end in zip(starts, ends, strict=True)]
-    has_entry = words.entry != NONE
-    has_other = words.other_entry != NONE
+    lacks_entry = words.entry == NONE
+    lacks_other = words.other_entry == NONE
     columns = {
         "text_id": np.array([row.text_id for row in joined.rows])[passage],
         "sentence": sentence + (first_sentence - sentences_before)[passage],
         "start_char": words.start - joined.shift[passage],
         "word": np.array(written, object),
-        "entry_id": _or_null(words.entry, has_entry),
-        "pos": _or_null(index.pos[words.entry], has_entry),
+        "entry_id": np.ma.masked_where(lacks_entry, words.entry),
+        "pos": np.ma.masked_where(lacks_entry, index.pos[words.entry]),
         "kinds": words.kinds,
-        "source_id": np.array(list(map(source_ids.get, starts)), object),
         "certainty": _scaled(words.certainty),
         "letter_case": words.letter_case,
-        "other_entry_id": _or_null(words.other_entry, has_other),
-        "other_share": _or_null(_scaled(words.other_share), has_other),
+        "other_entry_id": np.ma.masked_where(lacks_other, words.other_entry),
+        "other_share": np.ma.masked_where(lacks_other, _scaled(words.other_share)),
     }
+    if source_ids:
+        columns["source_id"] = np.array(list(map(source_ids.get, starts)), object)
     return WordRows(np.array([row.id for row in joined.rows])[passage], columns)
 
 
 def _scaled(probabilities: np.ndarray) -> np.ndarray:
     return np.asarray(np.rint(probabilities * tables.CONFIDENCE_SCALE), np.int64)
-
-
-def _or_null(values: np.ndarray, is_present: np.ndarray) -> np.ndarray:
-    return np.where(is_present, values, np.array(None))

@@ -7,6 +7,7 @@ from dataclasses import asdict, dataclass
 from string import Template
 from typing import Any, ClassVar, Literal
 
+import numpy as np
 import sqlalchemy as sa
 
 from wsdengine.db import tables, urls
@@ -40,6 +41,8 @@ class Spellings:
 
     string_agg: str
     """The aggregate that joins strings, given a separator."""
+    json_agg: str
+    """The aggregate that makes a JSON list."""
     json_elements: str
     """The table of a JSON list's items, in a column named `value`."""
     json_rows: str
@@ -98,6 +101,13 @@ class Dialect(ABC):
         rows: Sequence[Sequence[Any]],
     ) -> None:
         """Load rows in the quickest way that the database has. JSON is given as text."""
+
+    def insert_arrays(
+        self, connection: sa.Connection, table: sa.Table, columns: Mapping[str, np.ndarray]
+    ) -> None:
+        """As `insert`, given an array for each column. Masked values are NULL."""
+        rows = zip(*(column.tolist() for column in columns.values()), strict=True)
+        self.insert(connection, table, list(columns), list(rows))
 
     @abstractmethod
     def blobs(self, connection: sa.Connection, query: sa.Select[Any]) -> Iterator[bytes]:

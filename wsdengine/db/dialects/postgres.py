@@ -50,6 +50,7 @@ class Postgres(Dialect):
     name = "postgresql"
     spellings = Spellings(
         string_agg="string_agg",
+        json_agg="json_agg",
         json_elements="json_array_elements_text",
         json_rows="json_array_elements",
         json_fields="jsonb_each_text",

@@ -9,6 +9,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Any, cast
 
+import numpy as np
 import sqlalchemy as sa
 from sqlalchemy.pool import StaticPool
 
@@ -46,6 +47,7 @@ class Sqlite(Dialect):
     name = "sqlite"
     spellings = Spellings(
         string_agg="group_concat",
+        json_agg="json_group_array",
         json_elements="json_each",
         json_rows="json_each",
         json_fields="json_each",
@@ -123,16 +125,14 @@ class Sqlite(Dialect):
         columns: Sequence[str],
         rows: Sequence[Sequence[Any]],
     ) -> None:
-        head = f"INSERT INTO {table.name} ({', '.join(columns)}) VALUES "
-        one_row = f"({', '.join('?' for _ in columns)})"
-        grouped = len(rows) - len(rows) % _ROWS_PER_INSERT
-        groups = (
-            list(chain.from_iterable(rows[start : start + _ROWS_PER_INSERT]))
-            for start in range(0, grouped, _ROWS_PER_INSERT)
-        )
-        driver = _driver(connection)
-        driver.executemany(head + ", ".join([one_row] * _ROWS_PER_INSERT), groups)
-        driver.executemany(head + one_row, rows[grouped:])
+        _insert_values(connection, table, columns, list(chain.from_iterable(rows)))
+
+    def insert_arrays(
+        self, connection: sa.Connection, table: sa.Table, columns: Mapping[str, np.ndarray]
+    ) -> None:
+        # SQLite stores NaN as NULL, and Python binds a float ten times as quickly as None.
+        filled = [np.ma.filled(column.astype(object), np.nan) for column in columns.values()]
+        _insert_values(connection, table, list(columns), np.column_stack(filled).ravel().tolist())
 
     def copy_tables(
         self, connection: sa.Connection, source: Path, copied: Sequence[sa.Table]
@@ -232,6 +232,24 @@ class Sqlite(Dialect):
     def size(self, connection: sa.Connection) -> int:
         query = "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
         return int(connection.exec_driver_sql(query).scalar_one())
+
+
+def _insert_values(
+    connection: sa.Connection, table: sa.Table, columns: Sequence[str], values: list[Any]
+) -> None:
+    """`values` holds the rows end to end."""
+    # A failure ends the whole transaction. OR FAIL spares SQLite from preparing to undo only the
+    # statement, for which it would copy every page that the statement touches.
+    head = f"INSERT OR FAIL INTO {table.name} ({', '.join(columns)}) VALUES "
+    one_row = f"({', '.join('?' for _ in columns)})"
+    start = 0
+    for rows_at_once in (_ROWS_PER_INSERT, 1):
+        size = rows_at_once * len(columns)
+        starts = range(start, len(values) - size + 1, size)
+        if starts:
+            statement = head + ", ".join([one_row] * rows_at_once)
+            _driver(connection).executemany(statement, (values[at : at + size] for at in starts))
+        start += len(starts) * size
 
 
 def _driver(connection: sa.Connection) -> sqlite3.Connection:
