@@ -1,12 +1,12 @@
 """Decide which of the lexicon's multiwords a text really has, and find separated phrasal verbs."""
 
 import numpy as np
-from scipy.special import expit
 
 from wsdengine.records import Kind
 from wsdengine.text.entry_index import AS_VERB_FORM, AS_WRITTEN, NONE, EntryIndex, Matches
 from wsdengine.text.features import FUNCTION, IS_MULTIWORD, IS_PARTICLE, PERSON, TokenisedText
 from wsdengine.text.morphology import ADJECTIVE, ADVERB, NOUN, VERB
+from wsdengine.text.tagger import logistic
 from wsdengine.text.units import Units
 from wsdengine.text.vocabulary import Flag
 
@@ -46,7 +46,7 @@ def join(
     is_sure = is_known_name | is_hyphenated | (kinds & Kind.OWN != 0)
     score[is_sure] = np.maximum(score[is_sure], _SURELY)
     score[_is_impossible(text, matches, pos, kinds, is_hyphenated)] = _NEVER
-    probability = expit(score)
+    probability = logistic(score)
 
     joined = _without_overlaps(matches, score > 0)
     is_apart = score <= 0
@@ -125,6 +125,6 @@ def join_separated_verbs(
     is_phrasal &= (particle - verb > 1) & (particle - verb <= 1 + _LONGEST_OBJECT)
     is_phrasal &= (text.sentence[verb] == text.sentence[particle]) & ~tokens.has(Flag.STOP)[verb]
     verb, particle = verb[is_phrasal], particle[is_phrasal]
-    certainty = units.certainty[verb] * expit(scores[particle, IS_PARTICLE])
+    certainty = units.certainty[verb] * logistic(scores[particle, IS_PARTICLE])
     units.settle(verb, entry[is_phrasal], certainty)
     units.is_unit[particle] = False

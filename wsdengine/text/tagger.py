@@ -9,7 +9,7 @@ from wsdengine.text.features import GAP, TaggerInput
 from wsdengine.text.vocabulary import HASHED_ROWS
 
 _FOLDER = runtime.MODELS / "tagger"
-_TOKENS_A_CALL = 512  # keeps the layers' states in the processor's cache
+_TOKENS_A_CALL = 1024  # keeps the layers' states in the processor's cache
 
 
 def fingerprint() -> str:
@@ -19,6 +19,12 @@ def fingerprint() -> str:
 def known_words() -> list[str]:
     """The common English words for which the tagger has a row, in its order."""
     return (_FOLDER / "words.txt").read_text(encoding="utf-8").split("\n")
+
+
+def logistic(scores: np.ndarray) -> np.ndarray:
+    """The probabilities that yes-or-no scores stand for. SciPy's own is slow to import."""
+    with np.errstate(over="ignore"):
+        return np.asarray(1 / (1 + np.exp(-scores)))
 
 
 class Tagger:

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import expit
 
 from wsdengine.records import Kind
 from wsdengine.text.entry_index import NONE, EntryIndex
@@ -18,6 +17,7 @@ from wsdengine.text.features import (
     TokenisedText,
 )
 from wsdengine.text.morphology import NOUN, VERB
+from wsdengine.text.tagger import logistic
 from wsdengine.text.vocabulary import Flag
 from wsdengine.text.words import LetterCase
 
@@ -176,7 +176,7 @@ def _lemmas(
     entry[both] = np.where(score > 0, base[both], exact[both])
     other_entry[both] = np.where(score > 0, exact[both], base[both])
     least = np.where(is_noun, _LEAST_SHARE, 0)
-    other_share[both] = np.maximum(expit(-np.abs(score)), least)
+    other_share[both] = np.maximum(logistic(-np.abs(score)), least)
 
     other_entry[other_share < _LEAST_SHARE] = NONE
     return entry, other_entry, other_share
