@@ -38,7 +38,7 @@ def word() -> ResponseReturnValue:
     is_plain_search = visit.parameters.keys() == {"corpus", "word"}
     is_unused = not any(sense.uses for sense in senses.value)
     if is_plain_search and is_unused and len(base_forms) == 1:
-        # Whoever types "banks" means bank, and not Sir Joseph Banks, if he is never mentioned.
+        # Whoever types "running" means the verb run, if the noun is never used.
         return redirect(link("word", word=base_forms[0], tab="examples"))
     return visit.render("word.html", senses=senses, base_forms=base_forms, **_uses(visit, subject))
 

@@ -118,6 +118,8 @@ class _Report:
 
     def _word(self, word: Any, entries: Entries) -> _AmbiguousWord:
         trend = self._trend(word.lemma, pos=word.pos) if self.by else []
+        # A word such as "arms" also finds the senses of "arm".
+        trend = [row for row in trend if row.lemma == word.lemma]
         return _AmbiguousWord(word.lemma, word.pos, word.uses, entries[word.lemma, word.pos], trend)
 
     def _comparison(self) -> _Comparison:
