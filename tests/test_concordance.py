@@ -101,6 +101,26 @@ def test_a_form_leads_to_its_lemma(annotated):
     assert wsdengine.lemmas_of("zzz", db=annotated) == []
 
 
+def test_a_plural_is_found_although_it_is_also_a_rare_word(wordnet):
+    def lemmas(word):
+        return {sense.lemma for sense in wsdengine.senses(word, db=wordnet)}
+
+    assert lemmas("banks") == {"banks", "bank"}
+    assert lemmas("years") == {"years", "year"}
+    assert lemmas("boss") == {"boss"}
+    assert lemmas("building") == {"building"}
+
+
+def test_conditions_may_be_written_as_on_the_command_line(sqlite):
+    records = [{"id": year, "year": year, "text": "The dog ran."} for year in (1999, 2000, 2001)]
+    wsdengine.annotate(records, method="first-sense")
+    for where in ("year=2000..", ["year=2000", "year=2001"], {"year": "2000.."}):
+        assert [line.document for line in wsdengine.concordance("dog", where=where)] == [
+            "2000",
+            "2001",
+        ]
+
+
 def test_a_document_reads_back_whole_and_by_pages(prose, monkeypatch):
     monkeypatch.setattr(documents, "_WORDS_A_PAGE", 25)
     whole = wsdengine.read_document("d2", db=prose)

@@ -93,6 +93,13 @@ def test_metadata_from_paths(sqlite, pattern):
     assert (summary.without_metadata, summary.without_metadata_examples) == (1, ["odd.txt"])
 
 
+def test_the_first_pattern_that_matches_is_used(sqlite, cli):
+    write({"docs/1991-Bush-2.txt": A, "docs/1992-Bush.txt": B})
+    patterns = ["--name-pattern", "{year}-{author}-*", "--name-pattern", "{year}-{author}"]
+    assert "Not matched" not in cli("ingest", "docs", *patterns).out
+    assert [fields["author"] for fields in metadata().values()] == ["Bush", "Bush"]
+
+
 def test_added_metadata_outlasts_repeats_and_edits(db):
     write({"2020/a.csv": f"id,text,stars\n1,{A},5\n"})
     annotate("2020", db)

@@ -47,7 +47,7 @@ class IngestOptions(TypedDict, total=False):
     id_column: str | None
     language: str | None
     tagger: str | None
-    name_pattern: str | None
+    name_pattern: str | Sequence[str] | None
     metadata: PathLike | None
     metadata_key: str
 

@@ -34,6 +34,8 @@ def vocabulary(
 
     `examples_from` lists the documents that may be quoted. By default, all of them may.
     """
+    if isinstance(examples_from, str):
+        examples_from = [examples_from]
     quoted_documents = None if examples_from is None else set(examples_from)
     with stored_run(db, corpus, None) as stored:
         return vocabularies.vocabulary(stored, max(examples, 0), quoted_documents)

@@ -66,9 +66,10 @@ def _from_paths(paths: list[Any], options: ReadOptions, notes: Notes) -> Reading
 
 
 def _looks_like_prose(path: PathLike) -> bool:
+    is_sentence = str(path).endswith((".", "!", "?")) and " " in str(path)
     # Unlike os.path, pathlib raises an error for a name that is too long.
     place = os.path.dirname(path) or path  # noqa: PTH120
-    return str(path).count(" ") > 3 and not os.path.exists(place)  # noqa: PTH110
+    return (is_sentence or str(path).count(" ") > 3) and not os.path.exists(place)  # noqa: PTH110
 
 
 def nothing_read(notes: Notes) -> InputError:

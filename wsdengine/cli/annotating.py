@@ -40,8 +40,12 @@ Query = Annotated[
     str | None, Option(metavar="SQL", help="Read this query of the database at PATH.")
 ]
 NamePattern = Annotated[
-    str | None,
-    Option(metavar="PATTERN", help="Take metadata from paths, as in '{genre}/{year}-{author}'."),
+    list[str] | None,
+    Option(
+        metavar="PATTERN",
+        help="Take metadata from paths, as in '{genre}/{year}-{author}'. "
+        "If it is repeated, the first that matches is used.",
+    ),
 ]
 Metadata = Annotated[
     str | None, Option(metavar="FILE", help="Take metadata from a table with a row per document.")

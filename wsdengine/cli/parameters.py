@@ -6,7 +6,6 @@ from typing import Annotated
 import typer
 from typer import Option
 
-from wsdengine.pairs import conditions as conditions
 from wsdengine.pairs import pairs as pairs
 
 

@@ -17,7 +17,6 @@ from wsdengine.cli.parameters import (
     Output,
     Overwrite,
     Where,
-    conditions,
     group,
 )
 
@@ -78,7 +77,7 @@ def trend(
         supersense=supersense,
         pos=pos,
         count_by=count_by,
-        where=conditions(where),
+        where=where,
         min_confidence=min_confidence,
         limit=limit,
         plot=plot,
@@ -113,7 +112,7 @@ def keyness(
     """List the senses typical of some documents, against the rest."""
     rows = wsdengine.keyness(
         word,
-        where=conditions(where),
+        where=where,
         against=against,
         sense=sense,
         ancestor=ancestor,
@@ -168,7 +167,7 @@ def collocates(
         measure=measure,
         count_by=count_by,
         collocate_pos=collocate_pos,
-        where=conditions(where),
+        where=where,
         min_confidence=min_confidence,
         min_uses=min_uses,
         limit=limit,
@@ -191,7 +190,7 @@ def hierarchy(
 ) -> None:
     """Count the uses of each kind of a thing."""
     level = wsdengine.hierarchy(
-        sense, where=conditions(where), min_confidence=min_confidence, db=db, corpus=corpus
+        sense, where=where, min_confidence=min_confidence, db=db, corpus=corpus
     )
     if level.node:
         path = " > ".join(node.synset for node in [*level.path, level.node])

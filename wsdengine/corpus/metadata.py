@@ -1,7 +1,7 @@
 """Metadata that documents do not carry themselves: from their paths, or from a table."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import PurePath, PurePosixPath
 
 from wsdengine.corpus import places, reading
@@ -52,6 +52,18 @@ class NamePattern:
         return None
 
 
+class NamePatterns:
+    """Alternatives, of which the first that matches is used."""
+
+    def __init__(self, patterns: str | Sequence[str]) -> None:
+        listed = [patterns] if isinstance(patterns, str) else patterns
+        self._patterns = [NamePattern(pattern) for pattern in listed]
+
+    def fields(self, document: Incoming) -> Fields | None:
+        matches = (pattern.fields(document) for pattern in self._patterns)
+        return next(filter(None, matches), None)
+
+
 class MetadataTable:
     """A table with a row for each document, which the column `key` names."""
 
@@ -91,10 +103,12 @@ def _names_in_a_table(document: Incoming) -> Iterator[str]:
 class AddedMetadata:
     """Finds each document's fields, and keeps count of the documents that it could not match."""
 
-    def __init__(self, pattern: str | None, table: PathLike | None, key: str) -> None:
-        self._finders: list[NamePattern | MetadataTable] = []
-        if pattern is not None:
-            self._finders.append(NamePattern(pattern))
+    def __init__(
+        self, patterns: str | Sequence[str] | None, table: PathLike | None, key: str
+    ) -> None:
+        self._finders: list[NamePatterns | MetadataTable] = []
+        if patterns is not None:
+            self._finders.append(NamePatterns(patterns))
         if table is not None:
             self._finders.append(MetadataTable(table, key))
         self.is_asked_for = bool(self._finders)

@@ -12,7 +12,6 @@ import pydantic
 import wsdengine
 from wsdengine.db.urls import Address
 from wsdengine.errors import InputError, unknown
-from wsdengine.pairs import conditions
 
 # Postgres takes neither NUL nor integers beyond these.
 Text = Annotated[str, pydantic.StringConstraints(pattern=r"^[^\x00]*$")]
@@ -113,8 +112,6 @@ def ask(db: Address, name: str, given: Mapping[str, Any]) -> Any:
     if missing := set(question.required).difference(given):
         raise InputError(f"This needs a value for '{min(missing)}'. Add one to the address.")
     arguments = checked(_Parameters, given).model_dump(exclude_none=True)
-    if "where" in arguments:
-        arguments["where"] = conditions(arguments["where"])
     return question.function(**arguments, db=db)
 
 

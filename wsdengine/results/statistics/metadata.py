@@ -12,10 +12,14 @@ import numpy as np
 from wsdengine.db import arrays
 from wsdengine.db.database import Session
 from wsdengine.errors import InputError, unknown
+from wsdengine.pairs import conditions
 
 Value = str | int | float | bool
-Where = Mapping[str, Value | Iterable[Value]]
-"""A document must meet every field's condition. A field's values are alternatives."""
+Where = Mapping[str, Value | Iterable[Value]] | str | Sequence[str]
+"""A document must meet every field's condition. A field's values are alternatives.
+
+Conditions may also be written as on the command line: "year=1990..1999".
+"""
 TextsByValue = dict[str, np.ndarray]
 
 DOCUMENT = "document"
@@ -65,7 +69,7 @@ def matching_texts(
 ) -> list[int] | None:
     """The ids of the shown texts that meet the conditions, in order. None stands for all."""
     matching: set[int] | None = None
-    for field, given in (where or {}).items():
+    for field, given in _by_field(where or {}).items():
         groups = texts_by_value(session, corpus_ids, field)
         texts: set[int] = set()
         for pattern in (
@@ -75,6 +79,12 @@ def matching_texts(
                 texts.update(groups[value].tolist())
         matching = texts if matching is None else matching & texts
     return None if matching is None else sorted(matching)
+
+
+def _by_field(where: Where) -> Mapping[str, Value | Iterable[Value]]:
+    if isinstance(where, Mapping):
+        return where
+    return conditions([where] if isinstance(where, str) else where)
 
 
 def _as_text(value: object) -> str:
