@@ -18,7 +18,6 @@ from wsdengine.db import bundle, dialects, rows, tables, urls
     [
         (rows.LexiconRow, tables.lexicons),
         (rows.SynsetRow, tables.synsets),
-        (rows.SenseRow, tables.senses),
         (rows.CorpusRow, tables.corpora),
         (rows.RunRow, tables.runs),
     ],

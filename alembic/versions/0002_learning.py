@@ -1,9 +1,11 @@
-"""The second format: where documents came from, runners-up, and what users teach."""
+"""The second format: where documents came from, runners-up, what users teach, smaller lexicons."""
 
+import json
 import re
 from functools import partial
 
 import sqlalchemy as sa
+import zstandard
 from alembic import op
 from sqlalchemy.dialects.postgresql import JSONB
 
@@ -24,7 +26,9 @@ def upgrade() -> None:
     add_runners_up()
     add_feedback()
     move_corrections()
-    drop_unused_arrays()
+    pack_lmf_ids()
+    pack_gloss_tokens()
+    drop_prepared_arrays()
 
 
 def split_sources() -> None:
@@ -207,6 +211,61 @@ def move_corrections() -> None:
     """)
 
 
-def drop_unused_arrays() -> None:
-    """The model's vectors are now prepared under another name."""
-    op.execute("DELETE FROM prepared WHERE name LIKE 'sense vectors 1 %'")
+def pack_lmf_ids() -> None:
+    """Two columns of `senses` become one compressed list for each lexicon."""
+    lmf_ids = op.create_table(
+        "lmf_ids",
+        required("lexicon_id", sa.Integer),
+        required("first_sense_id", sa.Integer),
+        required("data", sa.LargeBinary),
+        sa.PrimaryKeyConstraint("lexicon_id", "first_sense_id"),
+    )
+    connection = op.get_bind()
+    select = sa.text("SELECT id, name, entry_name FROM senses WHERE lexicon_id = :id ORDER BY id")
+    for lexicon_id in connection.scalars(sa.text("SELECT DISTINCT lexicon_id FROM senses")).all():
+        senses = connection.execute(select, {"id": lexicon_id}).all()
+        data = zstandard.compress(json.dumps([tuple(sense) for sense in senses]).encode())
+        row = {"lexicon_id": lexicon_id, "first_sense_id": senses[0].id, "data": data}
+        connection.execute(lmf_ids.insert().values(row))
+    with op.batch_alter_table("senses") as batch:
+        batch.drop_column("name")
+        batch.drop_column("entry_name")
+
+
+def pack_gloss_tokens() -> None:
+    """A row for each distinct word of a gloss, with its count, becomes a row for each synset."""
+    join = "group_concat" if op.get_bind().dialect.name == "sqlite" else "string_agg"
+    op.execute(f"""
+        CREATE TEMPORARY TABLE packed_glosses AS
+        WITH RECURSIVE repeats (synset_id, part, term_id, remaining) AS (
+            SELECT synset_id, part, term_id, count - 1 FROM gloss_tokens WHERE count > 1
+            UNION ALL
+            SELECT synset_id, part, term_id, remaining - 1 FROM repeats WHERE remaining > 1
+        )
+        SELECT synset_id,
+            COALESCE({join}(term, ',') FILTER (WHERE part = 0), '') AS lemmas,
+            COALESCE({join}(term, ',') FILTER (WHERE part = 1), '') AS definition,
+            COALESCE({join}(term, ',') FILTER (WHERE part = 2), '') AS examples
+        FROM (
+            SELECT synset_id, part, CAST(term_id AS TEXT) AS term FROM gloss_tokens
+            UNION ALL
+            SELECT synset_id, part, CAST(term_id AS TEXT) FROM repeats
+        ) AS tokens
+        GROUP BY synset_id
+    """)
+    op.drop_table("gloss_tokens")
+    op.create_table(
+        "gloss_tokens",
+        required("synset_id", sa.Integer, autoincrement=False),
+        required("lemmas", sa.Text),
+        required("definition", sa.Text),
+        required("examples", sa.Text),
+        sa.PrimaryKeyConstraint("synset_id"),
+    )
+    op.execute("INSERT INTO gloss_tokens SELECT * FROM packed_glosses")
+    op.drop_table("packed_glosses")
+
+
+def drop_prepared_arrays() -> None:
+    """They are now stored compressed. Each is built again when it is next needed."""
+    op.execute("DELETE FROM prepared")

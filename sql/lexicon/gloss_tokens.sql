@@ -1,5 +1,5 @@
--- The words of each synset's gloss, packed as "part,term,count" triples.
-SELECT g.synset_id, ${string_agg}(g.part || ',' || g.term_id || ',' || g.count, ',')
-FROM gloss_tokens g
-WHERE g.synset_id IN (SELECT id FROM synsets WHERE lexicon_id = :lexicon)
-GROUP BY g.synset_id
+-- The words of each synset's gloss, as a list of term ids for each of its parts.
+SELECT g.synset_id, g.lemmas, g.definition, g.examples
+FROM synsets y JOIN gloss_tokens g ON g.synset_id = y.id
+WHERE y.lexicon_id = :lexicon
+ORDER BY y.id

@@ -1,6 +1,5 @@
--- Every name by which an extension or another lexicon can refer to a current sense.
-SELECT s.id, s.synset_id, s.name, s.entry_name, s.key, s.written, s.rank,
-    s.count AS tag_count, e.lemma, e.pos, y.ili
+-- The current senses, each with what an extension or another lexicon matches it by.
+SELECT s.id, s.synset_id, s.key, s.written, s.rank, s.count AS tag_count, e.lemma, e.pos, y.ili
 FROM senses s
 JOIN entries e ON e.id = s.entry_id
 JOIN synsets y ON y.id = s.synset_id

@@ -2,12 +2,15 @@
 
 import json
 import math
+import re
 from collections.abc import Mapping, Sequence
 
 import numpy as np
+import zstandard
 
 Arrays = Mapping[str, np.ndarray]
 _ALIGNMENT = 64
+_LINE = re.compile(rb".*\n")
 
 
 def _padding(length: int) -> int:
@@ -24,15 +27,28 @@ def to_bytes(arrays: Arrays) -> bytes:
     return b"".join(pieces)
 
 
-def from_bytes(data: bytes | bytearray) -> dict[str, np.ndarray]:
+def from_bytes(data: bytes | bytearray | memoryview) -> dict[str, np.ndarray]:
     """Views of `data`, since a copy would double a worker's memory."""
-    position = data.index(b"\n") + 1
+    header = next(_LINE.finditer(data))[0]
+    position = len(header)
     arrays = {}
-    for name, dtype, shape in json.loads(data[:position]):
+    for name, dtype, shape in json.loads(header):
         position += _padding(position)
         arrays[name] = np.frombuffer(data, dtype, math.prod(shape), position).reshape(shape)
         position += arrays[name].nbytes
     return arrays
+
+
+def compress(arrays: Arrays) -> bytes:
+    """Zstandard, because it decompresses in less time than the bytes saved would take to read."""
+    return zstandard.compress(to_bytes(arrays))
+
+
+def decompress(compressed: bytes | bytearray) -> dict[str, np.ndarray]:
+    # SciPy cannot use arrays that are read-only, as views of bytes would be.
+    data = np.empty(zstandard.frame_content_size(compressed), np.uint8).data
+    zstandard.ZstdDecompressor().stream_reader(compressed).readinto(data)
+    return from_bytes(data)
 
 
 def unpack(lists: Sequence[str | None]) -> tuple[np.ndarray, np.ndarray]:

@@ -51,19 +51,3 @@ class SynsetRow(NamedTuple):
     lemmas: str
     definition: str | None
     examples: str
-
-
-class SenseRow(NamedTuple):
-    id: int
-    lexicon_id: int
-    extension_id: int | None
-    entry_id: int
-    synset_id: int
-    name: str
-    entry_name: str
-    key: str
-    written: str
-    rank: int
-    count: int  # type: ignore[assignment]  # hides the method tuple.count
-    kind: int
-    is_retired: bool

@@ -131,8 +131,6 @@ senses = Table(
     optional("extension_id", Integer),
     required("entry_id", Integer),
     required("synset_id", Integer),
-    required("name", Text),  # the wordnet's own id of the sense
-    required("entry_name", Text),  # the wordnet's own id of the entry
     required("key", Text),
     required("written", Text),  # the lemma with its capitals
     required("rank", Integer),  # among its entry's senses
@@ -142,6 +140,14 @@ senses = Table(
     sa.Index("senses_by_entry", "entry_id"),
     sa.Index("senses_by_synset", "synset_id"),
     sa.Index("senses_by_key", "key"),
+)
+# The wordnet's own ids of the senses and entries that one load brought. See lexicon/lmf_ids.py.
+lmf_ids = Table(
+    "lmf_ids",
+    metadata,
+    key("lexicon_id", Integer),
+    key("first_sense_id", Integer),
+    required("data", LargeBinary),
 )
 sense_relations = Table(
     "sense_relations",
@@ -180,16 +186,17 @@ terms = Table(
     required("term", Text),
     sqlite_with_rowid=False,
 )
+# The words of each part of a gloss, as term ids with commas between them. A row for each word
+# would take more than twice the space.
 gloss_tokens = Table(
     "gloss_tokens",
     metadata,
     key("synset_id", Integer),
-    key("part", SmallInteger),  # a GlossPart
-    key("term_id", Integer),
-    required("count", SmallInteger),
-    sqlite_with_rowid=False,
+    required("lemmas", Text),
+    required("definition", Text),
+    required("examples", Text),
 )
-# Arrays that a method has derived from a lexicon, in chunks.
+# Arrays that a method has derived from a lexicon, compressed and cut into chunks.
 prepared = Table(
     "prepared",
     metadata,
@@ -206,6 +213,7 @@ LEXICON_TABLES = (
     entries,
     forms,
     senses,
+    lmf_ids,
     sense_relations,
     synset_relations,
     ancestors,

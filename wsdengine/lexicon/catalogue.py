@@ -34,12 +34,10 @@ class Resolved(NamedTuple):
 
 
 class NamedSense(NamedTuple):
-    """A current sense, with every name by which an extension or another lexicon can refer to it."""
+    """A current sense, with what an extension or another lexicon matches it by."""
 
     id: int
     synset_id: int
-    name: str
-    entry_name: str
     key: str
     written: str
     rank: int

@@ -77,6 +77,8 @@ class Lexicon:
         self.language = language_for(self.row.language)
         self.has_counts = self.row.counts_from is not None
         self._prepared: dict[str, Arrays] = {}
+        self._intermediate: dict[str, Arrays] = {}
+        self._builds_under_way = 0
 
     def is_current(self) -> bool:
         """False once it has been extended, or lent counts, since this object was made."""
@@ -93,6 +95,14 @@ class Lexicon:
             self._prepared[name] = self._read_prepared(name) or self._prepare(name, build)
         return self._prepared[name]
 
+    def intermediate(self, name: str, build: Callable[[], Arrays]) -> Arrays:
+        """As `prepared`, but not stored when they serve only to build other prepared arrays."""
+        if not self._builds_under_way or name in self._prepared:
+            return self.prepared(name, build)
+        if name not in self._intermediate:
+            self._intermediate[name] = build()
+        return self._intermediate[name]
+
     def _chunks_of(self, name: str) -> sa.Select[Any]:
         chunks = sa.select(tables.prepared.c.data)
         return chunks.filter_by(lexicon_id=self.id, revision=self.revision, name=name)
@@ -102,7 +112,7 @@ class Lexicon:
         with self.database.read() as session:
             for chunk in session.blobs(self._chunks_of(name).order_by(tables.prepared.c.chunk)):
                 data += chunk
-        return arrays.from_bytes(data) if data else None
+        return arrays.decompress(data) if data else None
 
     def _prepare(self, name: str, build: Callable[[], Arrays]) -> Arrays:
         from wsdengine.lexicon import cache
@@ -110,8 +120,7 @@ class Lexicon:
         data = cache.read_arrays(self.row, name)
         if data is None:
             logger.info("Preparing '%s' for %s.", name, self.name)
-            with files.collector_paused():
-                data = arrays.to_bytes(build())
+            data = arrays.compress(self._built(build))
             if not self.is_current():
                 raise LexiconError(f"{self.name} was extended meanwhile. Repeat the command.")
             if self._is_alone():
@@ -121,7 +130,15 @@ class Lexicon:
         except DatabaseError as error:
             # A read-only database still answers; it only prepares the arrays each time.
             logger.info("'%s' is not kept: %s", name, error)
-        return arrays.from_bytes(bytearray(data))
+        return arrays.decompress(data)
+
+    def _built(self, build: Callable[[], Arrays]) -> Arrays:
+        self._builds_under_way += 1
+        try:
+            with files.collector_paused():
+                return build()
+        finally:
+            self._builds_under_way -= 1
 
     def _is_alone(self) -> bool:
         """Beside another lexicon, arrays that are indexed by id are longer."""

@@ -7,7 +7,7 @@ from wsdengine.db import tables
 from wsdengine.db.database import Database, Session
 from wsdengine.db.rows import LexiconRow
 from wsdengine.errors import LexiconError
-from wsdengine.lexicon import borrowing, cache, catalogue, sources, store
+from wsdengine.lexicon import borrowing, cache, catalogue, lmf_ids, sources, store
 from wsdengine.lexicon.content import BaseWords, Content, Headword, Lmf, flatten, specifier
 from wsdengine.records import Loaded, Progress
 
@@ -41,9 +41,11 @@ def store_all(
     cacheable = None
     with database.write() as session:
         is_first = len(lexicons) == 1 and not catalogue.bases(session)
-        for lexicon in lexicons:
-            is_new = _Load(session, lexicon, origin, progress).run()
-            results.append(Loaded(specifier(lexicon), origin, is_new))
+        empty_tables = tables.LEXICON_TABLES if is_first else ()
+        with session.dialect.filling(session.connection, empty_tables):
+            for lexicon in lexicons:
+                is_new = _Load(session, lexicon, origin, progress).run()
+                results.append(Loaded(specifier(lexicon), origin, is_new))
         for borrower in borrowing.lend_counts(session):
             _revise(session, borrower)
         if is_first and catalogue.listing(session)[0].senses >= cache.FEWEST_SENSES:
@@ -121,8 +123,9 @@ class _Load:
 
     def _base_words(self, base: LexiconRow) -> BaseWords:
         words = BaseWords()
+        names = lmf_ids.read(self.session, base.id)
         for sense in catalogue.named_senses(self.session, base.id):
-            words.entries[sense.entry_name] = Headword(sense.written, sense.pos)
+            words.entries[names[sense.id].entry_name] = Headword(sense.written, sense.pos)
             words.last_ranks[Headword(sense.lemma, sense.pos)] = sense.rank
         return words
 

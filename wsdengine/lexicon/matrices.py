@@ -53,7 +53,7 @@ class Matrices:
             sources, kinds, targets = self._lexicon.columns("lexicon/relations")
             return _link_arrays(sources, kinds, targets, [1] * len(sources))
 
-        links = self._lexicon.prepared("lexicon/relations 1", build)
+        links = self._lexicon.intermediate("lexicon/relations 1", build)
         return sparse.as_sets(self._chosen_links(links, names, self.synsets))
 
     def entry_relatives(self, names: Iterable[str]) -> csr_array:
@@ -76,33 +76,29 @@ class Matrices:
     @cached_property
     def _tokens(self) -> Arrays:
         def build() -> Arrays:
-            synsets, triples = self._lexicon.columns("lexicon/gloss_tokens")
-            values, sizes = arrays.unpack(triples)
-            part, term, count = values.reshape(-1, 3).T
+            synsets, *lists_by_part = self._lexicon.columns("lexicon/gloss_tokens")
             (terms,) = self._lexicon.table_columns(tables.terms, "term")
-            return {
-                "synset": np.repeat(np.array(synsets, np.int32), sizes // 3),
-                "part": part.astype(np.int8),
-                "term": term.astype(np.int32),
-                "count": count.astype(np.int16),
-                "terms": pack_strings(terms),
-            }
+            tokens = {"terms": pack_strings(terms)}
+            for part, lists in zip(GlossPart, lists_by_part, strict=True):
+                term_ids, sizes = arrays.unpack(lists)
+                synset_ids = np.repeat(np.array(synsets), sizes)
+                counts = sparse.from_cells(synset_ids, term_ids, (self.synsets, len(terms)))
+                tokens |= sparse.to_arrays(counts, part.name)
+            return tokens
 
-        return self._lexicon.prepared("gloss tokens 1", build)
+        return self._lexicon.intermediate("gloss tokens 2", build)
 
     @cached_property
     def terms(self) -> list[str]:
         """The words that glosses are made of, by id."""
         return unpack_strings(self._tokens["terms"])
 
-    def glosses(self, parts: Sequence[int] = ALL_PARTS) -> csr_array:
+    def glosses(self, parts: Sequence[GlossPart] = ALL_PARTS) -> csr_array:
         """Synsets by terms: how often each word comes in the chosen parts of the gloss."""
-        tokens = self._tokens
-        chosen = np.isin(tokens["part"], parts)
-        shape = self.synsets, len(self.terms)
-        return sparse.from_cells(
-            tokens["synset"][chosen], tokens["term"][chosen], shape, tokens["count"][chosen]
-        )
+        counts = csr_array((self.synsets, len(self.terms)), dtype=np.float32)
+        for part in parts:
+            counts += sparse.from_arrays(self._tokens, part.name)
+        return counts
 
     def merging(self, rename: Callable[[str], str | None]) -> tuple[csr_array, list[str]]:
         """Terms by new terms, for the terms that `rename` keeps; and the new terms, sorted."""
@@ -116,7 +112,7 @@ class Matrices:
         """For each term that the lexicon knows, the commonest lemma that it can be a form of."""
         if self._lexicon.row.glosses_from:  # the words are English, and the entries are not
             return {term: term for term in self.terms}
-        entries = self._lexicon.prepared("term entries 1", self._commonest_entries)["entry"]
+        entries = self._lexicon.intermediate("term entries 1", self._commonest_entries)["entry"]
         lemmas = self._lexicon.index.lemmas
         return {
             term: lemmas[entry]

@@ -12,6 +12,9 @@ from wsdengine.lexicon.matrices import RELATIONS, Matrices
 from wsdengine.packing import pack_strings
 from wsdengine.scoring import profiles, sparse
 
+EVIDENCE_STEP = 0.04
+"""Evidence is kept as a byte that counts steps of this size, since a float takes four bytes."""
+
 _MENTION_WEIGHT = 0.3
 """How much the usual sense of a word in a definition counts, beside a relation's 1."""
 _USUAL_SHARE = 0.61
@@ -25,7 +28,7 @@ class Profiles(NamedTuple):
     row: np.ndarray
     """Each synset's row in `evidence`, `breadth` and `sense_vectors`."""
     evidence: csr_array
-    """How strongly each word speaks for each synset."""
+    """How strongly each word speaks for each synset, in steps of `EVIDENCE_STEP`."""
     breadth: np.ndarray
     """The evidence that a random word would give: a broad profile matches anything."""
     sense_vectors: np.ndarray
@@ -38,7 +41,7 @@ class Profiles(NamedTuple):
 
     @classmethod
     def of(cls, lexicon: Lexicon) -> "Profiles":
-        stored = lexicon.prepared("profiles 2", lambda: _build(lexicon))
+        stored = lexicon.prepared("profiles 3", lambda: _build(lexicon))
         return cls(
             row=stored["row"],
             evidence=sparse.from_arrays(stored, "evidence"),
@@ -76,7 +79,7 @@ def _build(lexicon: Lexicon) -> Arrays:
     sense_vectors = profiles.unit_rows(evidence @ word_vectors)
     progress(_STAGE, 90, 100)
     return {
-        **sparse.to_arrays(evidence, "evidence"),
+        **sparse.to_arrays(_in_steps(evidence), "evidence"),
         **sparse.to_arrays(entry_words, "entry_words"),
         "row": row,
         "breadth": evidence @ builder.random_model,
@@ -84,6 +87,11 @@ def _build(lexicon: Lexicon) -> Arrays:
         "sense_vectors": np.rint(profiles.BYTE_LIMIT * sense_vectors).astype(np.int8),
         "names": pack_strings(names),
     }
+
+
+def _in_steps(evidence: csr_array) -> csr_array:
+    steps = np.rint(evidence.data / EVIDENCE_STEP).clip(1, 255).astype(np.uint8)
+    return csr_array((steps, evidence.indices, evidence.indptr), evidence.shape)
 
 
 def _usual_senses(lexicon: Lexicon, entry_words: csr_array) -> csr_array:

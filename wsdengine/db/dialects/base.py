@@ -110,6 +110,12 @@ class Dialect(ABC):
         self.insert(connection, table, list(columns), list(rows))
 
     @abstractmethod
+    def filling(
+        self, connection: sa.Connection, empty: Sequence[sa.Table]
+    ) -> AbstractContextManager[None]:
+        """Speeds up loading empty tables. Look-ups in them may be slow until it ends."""
+
+    @abstractmethod
     def blobs(self, connection: sa.Connection, query: sa.Select[Any]) -> Iterator[bytes]:
         """One column of large values, a row at a time."""
 

@@ -132,6 +132,10 @@ class Postgres(Dialect):
             for row in rows:
                 copy.write_row(row)
 
+    @contextmanager
+    def filling(self, connection: sa.Connection, empty: Sequence[sa.Table]) -> Iterator[None]:
+        yield  # the indexes stay, because dropping one would lock readers out
+
     def blobs(self, connection: sa.Connection, query: sa.Select[Any]) -> Iterator[bytes]:
         compiled = query.compile(connection)
         cursor: Any = connection.connection.cursor()

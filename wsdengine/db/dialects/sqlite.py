@@ -146,6 +146,17 @@ class Sqlite(Dialect):
                 f"INSERT INTO main.{table.name} SELECT * FROM source.{table.name}"
             )
 
+    @contextmanager
+    def filling(self, connection: sa.Connection, empty: Sequence[sa.Table]) -> Iterator[None]:
+        # An index that is built in one go is quicker to make, and an eighth smaller.
+        indexes = [index for table in empty for index in table.indexes]
+        for index in indexes:
+            index.drop(connection)
+        yield
+        for index in indexes:
+            index.create(connection)
+        self.fix_statistics(connection)  # dropping an index deletes its statistics
+
     def blobs(self, connection: sa.Connection, query: sa.Select[Any]) -> Iterator[bytes]:
         return iter(connection.scalars(query))
 

@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 
 from wsdengine.methods.batch import Batch
 from wsdengine.methods.evidence.base import EvidenceSource, Features, Terms
-from wsdengine.methods.gloss_profiles import Profiles
+from wsdengine.methods.gloss_profiles import EVIDENCE_STEP, Profiles
 from wsdengine.packing import unpack_strings
 from wsdengine.scoring import profiles, sparse
 
@@ -60,7 +60,8 @@ class Glosses(EvidenceSource):
         ambiguous = batch if has_rivals.all() else batch.only(has_rivals)
         rows = self._profiles.row[ambiguous.synset]
         contexts = self._contexts(ambiguous)
-        bags = _weighted_sum(contexts, weights)
+        # The profiles count evidence in steps, and the bags are the cheaper side to scale.
+        bags = np.float32(EVIDENCE_STEP) * _weighted_sum(contexts, weights)
         exact = self._exact(ambiguous, rows, bags, contexts)
         topical = self._topical(ambiguous, rows, contexts, weights)
         # With no word around it, a broad profile has gained nothing that must be taken back.
