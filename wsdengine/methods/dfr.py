@@ -7,7 +7,6 @@ depends on how often each of them is in the context bag.
 """
 
 from collections.abc import Iterator
-from functools import lru_cache
 from itertools import chain
 from typing import NamedTuple
 
@@ -19,7 +18,7 @@ from wsdengine.db.tables import GlossPart
 from wsdengine.lexicon.lexicon import Lexicon
 from wsdengine.lexicon.matrices import Matrices
 from wsdengine.methods.base import Evidence, Method, Scores
-from wsdengine.methods.batch import Batch
+from wsdengine.methods.batch import Batch, Targets
 from wsdengine.methods.dfr_options import DfrOptions, divergence_function, model_function
 from wsdengine.scoring import sparse
 from wsdengine.scoring.divergence import Model, SenseBags
@@ -56,7 +55,7 @@ class _Items:
     def __init__(self, lexicon: Lexicon, options: DfrOptions) -> None:
         self._lexicon = lexicon
         matrices = Matrices(lexicon)
-        self._entries_of = lru_cache(_WORDS_REMEMBERED)(lexicon.index.all_entries)
+        self._entries_of_word: dict[str, list[int]] = {}
         self._entry_relatives = matrices.entry_relatives(options.context_relations)
         relations_by_pos = (
             options.noun_relations,
@@ -75,21 +74,30 @@ class _Items:
             )
             self._words_of_synset = sparse.as_sets(matrices.glosses(parts) @ lemma_of_term)
 
-    def of_words(self, column_of_word: dict[str, int], batch: Batch) -> csr_array:
+    def of_words(
+        self, words: list[str], column_of_target: np.ndarray, targets: Targets
+    ) -> csr_array:
         """Words by items, counted over every entry that a word can be a form of."""
-        entries = [self._entries_of(word) for word in column_of_word]
+        entries = self._entries_of(words)
         # Tagged input can give a word a lemma that no rule of inflection leads to.
-        for word, entry in sorted(
-            set(zip(batch.targets.word, batch.targets.entry.tolist(), strict=True))
-        ):
-            if not entries[column_of_word[word]]:
-                entries[column_of_word[word]] = [entry]
+        lacks_entries = np.array([not listed for listed in entries])[column_of_target]
+        columns, given = column_of_target[lacks_entries], targets.entry[lacks_entries]
+        for column, entry in sorted(zip(columns.tolist(), given.tolist(), strict=True)):
+            entries[column] = entries[column] or [entry]
         readings = sparse.from_lists(
             columns=np.fromiter(chain.from_iterable(entries), np.int64),
             sizes=np.array([len(listed) for listed in entries]),
             width=self._entry_relatives.shape[0],
         )
         return self._as_items(readings @ self._entry_relatives)
+
+    def _entries_of(self, words: list[str]) -> list[list[int]]:
+        known = self._entries_of_word
+        if len(known) > _WORDS_REMEMBERED:
+            known.clear()
+        new = [word for word in words if word not in known]
+        known.update(zip(new, self._lexicon.index.entries_of_each(new), strict=True))
+        return [known[word] for word in words]
 
     def of_candidates(self, batch: Batch) -> tuple[csr_array, np.ndarray]:
         """The batch's distinct sense bags as rows, and the row of each candidate."""
@@ -116,8 +124,8 @@ class _Chunk(NamedTuple):
 
     candidates: slice
     bags: SenseBags
-    items: np.ndarray
-    """The item that each value in `bags` is about."""
+    columns: np.ndarray
+    """The column of the item that each value in `bags` is about."""
 
 
 class _BatchBags:
@@ -130,8 +138,11 @@ class _BatchBags:
         self._model = model
         self._contexts, column_of_word = batch.word_bags(options.window)
         self._word_of_target = np.array([column_of_word[word] for word in batch.targets.word])
-        self._word_items = items.of_words(column_of_word, batch)
-        self._sense_bags, self._sense_bag_of_candidate = items.of_candidates(batch)
+        word_items = items.of_words(list(column_of_word), self._word_of_target, batch.targets)
+        sense_bags, self._sense_bag_of_candidate = items.of_candidates(batch)
+        self._item_of_column = sparse.used_columns(word_items, sense_bags)
+        self._word_items = word_items[:, self._item_of_column]
+        self._sense_bags = sense_bags[:, self._item_of_column]
 
     def chunks(self) -> Iterator[_Chunk]:
         for first in range(0, self._contexts.counts.shape[0], _CONTEXTS_AT_ONCE):
@@ -167,14 +178,14 @@ class _BatchBags:
         ):
             by_candidate = Groups(sparse.row_sizes(tile.rows))
             target = by_candidate.spread(target_of_candidate[tile.pairs])
-            items = tile.rows.indices % context_bags.shape[1]
+            columns = tile.rows.indices % context_bags.shape[1]
             x = tile.bag_values().astype(float)
             if left_out is not None and len(x):
-                x -= left_out[target, items]
+                x -= left_out[target, columns]
             total = np.maximum(totals[target], 1)
             log_q = self._model(x, total, np.maximum(distinct[target], 1))
             candidates = slice(first + tile.pairs.start, first + tile.pairs.stop)
-            yield _Chunk(candidates, SenseBags(x, x / total, log_q, by_candidate), items)
+            yield _Chunk(candidates, SenseBags(x, x / total, log_q, by_candidate), columns)
 
     def evidence(self, candidate: int) -> Evidence:
         """The items of a candidate's sense bag that the context has, commonest first."""
@@ -184,7 +195,7 @@ class _BatchBags:
         shared = [member for member in range(members.start, members.stop) if bags.x[member]]
         return [
             {
-                "shared": self._items.name(int(chunk.items[member])),
+                "shared": self._items.name(int(self._item_of_column[chunk.columns[member]])),
                 "x": int(bags.x[member]),
                 "P": float(bags.p[member]),
                 "Q": float(np.exp(bags.log_q[member])),

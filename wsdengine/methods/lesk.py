@@ -4,6 +4,7 @@ A candidate scores, for each neighbouring word, the largest overlap between its 
 that of any of the neighbour's senses.
 """
 
+import math
 from typing import Any
 
 import numpy as np
@@ -15,11 +16,11 @@ from wsdengine.methods.batch import Batch
 from wsdengine.methods.lesk_signatures import LeskOptions, Signatures
 from wsdengine.scoring import sparse
 from wsdengine.scoring.groups import Groups
-from wsdengine.scoring.overlap import MEASURES, Overlaps
+from wsdengine.scoring.overlap import BLOCK, MEASURES, Overlaps
 from wsdengine.text.morphology import ADVERB
 
-# Targets that stand together share most of their neighbours, and so one table of overlaps.
-_TARGETS_PER_TABLE = {"words": 32, "sentence": 32, "paragraph": 128}
+# How many words of candidates' signatures are compared at once. These stay in the cache.
+_WORDS_AT_ONCE = 40_000
 
 
 class Lesk(Method):
@@ -37,15 +38,14 @@ class Lesk(Method):
 
     def score(self, batch: Batch) -> Scores:
         comparison = _Comparison(self, batch, self._neighbours(batch))
+        sizes = comparison.signature_sizes()
         totals = np.zeros(len(batch.sense))
-        target_count = len(batch.targets)
-        step = _TARGETS_PER_TABLE[self.options.frame]
-        for first in range(0, target_count, step):
-            stop = min(first + step, target_count)
-            candidates = slice(batch.candidates.bounds[first], batch.candidates.bounds[stop])
-            totals[candidates] = comparison.totals(slice(first, stop), candidates)
+        step = BLOCK * math.ceil(_WORDS_AT_ONCE / BLOCK / max(sizes.mean(), 20))
+        for first in range(0, len(totals), step):
+            candidates = slice(first, first + step)
+            totals[candidates] = comparison.totals(candidates)
         if self.options.by_length:
-            totals /= np.maximum(comparison.signature_sizes(), 1)
+            totals /= np.maximum(sizes, 1)
         has_evidence = batch.candidates.sum(totals) > 0
         return Scores(totals, has_evidence, comparison.evidence)
 
@@ -73,28 +73,42 @@ class _Comparison:
         self._target_of_candidate = batch.candidates.owner
         neighbour_synsets, _ = _synsets_of(np.unique(neighbours.indices), method.senses)
         synsets = np.union1d(batch.synset, neighbour_synsets)
-        self._overlaps = Overlaps(method.signatures.of(synsets), MEASURES[method.options.overlap])
+        signatures = method.signatures.of(synsets)
+        self._words = sparse.used_columns(signatures)
+        self._overlaps = Overlaps(signatures[:, self._words], MEASURES[method.options.overlap])
         self._row_of_synset = np.zeros(method.lexicon.synset_count, np.int32)
         self._row_of_synset[synsets] = np.arange(len(synsets))
         self._row_of_candidate = self._row_of_synset[batch.synset]
 
-    def totals(self, targets: slice, candidates: slice) -> np.ndarray:
-        """The scores of `candidates`, which are those of the consecutive `targets`."""
-        bounds = self._neighbours.indptr[targets.start : targets.stop + 1]
-        cells = slice(bounds[0], bounds[-1])
-        entries, entry_of_cell = np.unique(self._neighbours.indices[cells], return_inverse=True)
-        if not len(entries):
-            return np.zeros(candidates.stop - candidates.start)
-        synsets, by_entry = _synsets_of(entries, self._method.senses)
-        best_overlaps = self._overlaps.best(
-            self._row_of_candidate[candidates], self._row_of_synset[synsets], by_entry
+    def totals(self, candidates: slice) -> np.ndarray:
+        """The scores of consecutive candidates.
+
+        Targets that stand together share most of their neighbours. So the candidates are taken in
+        blocks, and each block is compared with the neighbours of all of its targets.
+        """
+        target = self._target_of_candidate[candidates]
+        block, place = np.divmod(np.arange(len(target)), BLOCK)
+        # A share is those of a target's candidates that are in one block.
+        begins_share = (place == 0) | (np.diff(target, prepend=-1) != 0)
+        near = self._neighbours[target[begins_share]]
+        if not near.nnz:
+            return np.zeros(len(target))
+        entry_count = near.shape[1]
+        block_of_cell = np.repeat(block[begins_share], sparse.row_sizes(near))
+        pairs, pair_of_cell = np.unique(
+            block_of_cell * entry_count + near.indices, return_inverse=True
         )
-        target_count = targets.stop - targets.start
-        target_of_cell = np.repeat(np.arange(target_count), np.diff(bounds))
-        times_near = np.zeros((len(entries), target_count))
-        times_near[entry_of_cell, target_of_cell] = self._neighbours.data[cells]
-        target_of_candidate = self._target_of_candidate[candidates] - targets.start
-        return np.asarray((best_overlaps * times_near[:, target_of_candidate]).sum(0))
+        block_of_pair, entry_of_pair = np.divmod(pairs, entry_count)
+
+        synsets, by_pair = _synsets_of(entry_of_pair, self._method.senses)
+        overlaps = self._overlaps.table(
+            self._row_of_candidate[candidates],
+            self._row_of_synset[synsets],
+            by_pair.spread(block_of_pair),
+        )
+        times_near = csr_array((near.data, pair_of_cell, near.indptr), (near.shape[0], len(pairs)))
+        sums = times_near @ by_pair.max_of_rows(overlaps).astype(float)
+        return np.asarray(sums[np.cumsum(begins_share) - 1, place])
 
     def signature_sizes(self) -> np.ndarray:
         """The number of words in each candidate's signature."""
@@ -109,15 +123,16 @@ class _Comparison:
         for entry, times_near in zip(neighbours.indices, neighbours.data, strict=True):
             synsets, _ = _synsets_of(np.array([entry]), self._method.senses)
             rows = self._row_of_synset[synsets]
-            overlaps = self._overlaps.table(candidate_row, rows)[:, 0]
+            overlaps = self._overlaps.table(candidate_row, rows, np.zeros_like(rows))[:, 0]
             if overlaps.max() > 0:
                 closest_row = rows[[overlaps.argmax()]]
                 shared = signatures[candidate_row].multiply(signatures[closest_row])
+                words = self._method.signatures.words(self._words[shared.indices])
                 evidence.append(
                     {
                         "neighbour": self._method.lexicon.index.lemmas[entry],
                         "overlap": float(times_near * overlaps.max()),
-                        "words": " ".join(self._method.signatures.words(shared)),
+                        "words": " ".join(words),
                     }
                 )
         return sorted(evidence, key=lambda row: -row["overlap"])

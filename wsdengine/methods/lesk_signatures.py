@@ -74,8 +74,8 @@ class Signatures:
         counts.sort_indices()  # Sums of weights must not depend on the batch.
         return sparse.with_data(counts, counts.data * self._weights[counts.indices])
 
-    def words(self, signature: csr_array) -> list[str]:
-        return sorted(self._words[column] for column in signature.indices)
+    def words(self, columns: np.ndarray) -> list[str]:
+        return sorted(self._words[column] for column in columns)
 
 
 def _term_filter(

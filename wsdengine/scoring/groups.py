@@ -40,6 +40,18 @@ class Groups:
         result[self.sizes > 0] = np.maximum.reduceat(values, self.first[self.sizes > 0])
         return result
 
+    def max_of_rows(self, table: np.ndarray) -> np.ndarray:
+        """The largest value in each column, for groups of rows. No group may be empty."""
+        # With the largest groups first, those that have a further row always stand together.
+        order = np.argsort(-self.sizes)
+        first = self.first[order]
+        largest = table.take(first, 0)
+        groups_larger_than = len(self) - np.cumsum(np.bincount(self.sizes))
+        for place, count in enumerate(groups_larger_than[1:-1].tolist(), 1):
+            so_far = largest[:count]
+            np.maximum(so_far, table.take(first[:count] + place, 0), out=so_far)
+        return np.asarray(largest.take(np.argsort(order), 0))
+
     def log_softmax(self, values: np.ndarray) -> np.ndarray:
         shifted = values - self.spread(self.max(values))
         result: np.ndarray = shifted - np.log(self.spread(self.sum(np.exp(shifted))))

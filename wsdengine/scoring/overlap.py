@@ -5,7 +5,11 @@ from collections.abc import Callable
 import numpy as np
 from scipy.sparse import csr_array
 
+from wsdengine.scoring import sparse
 from wsdengine.scoring.groups import Groups
+
+BLOCK = 48
+"""How many senses are compared with the same other senses."""
 
 Measure = Callable[[np.ndarray, np.ndarray, np.ndarray], np.ndarray]
 """An overlap, from the number of words that two signatures share and from the size of each.
@@ -28,18 +32,38 @@ class Overlaps:
         self.signatures = signatures
         self._measure = measure
         # An empty signature gets a tiny size, so that no measure divides by zero.
-        self._sizes = np.maximum(signatures.power(2).sum(1), 1e-9).astype(np.float32)
+        squares = sparse.with_data(signatures, signatures.data**2)
+        self._sizes = np.maximum(squares.sum(1), 1e-9).astype(np.float32)
 
-    def table(self, senses: np.ndarray, others: np.ndarray) -> np.ndarray:
-        """The overlap of each of `others` (rows) with each of `senses` (columns)."""
-        shared = (self.signatures[others] @ self.signatures[senses].T).toarray()
-        return self._measure(shared, self._sizes[senses][None, :], self._sizes[others][:, None])
+    def table(self, senses: np.ndarray, others: np.ndarray, blocks: np.ndarray) -> np.ndarray:
+        """The overlap of each of `others` (rows) with a block of `senses` (columns).
 
-    def best(self, senses: np.ndarray, others: np.ndarray, neighbours: Groups) -> np.ndarray:
-        """The largest overlap of each neighbour (rows) with each of `senses` (columns).
-
-        `others` lists the neighbours' senses, and `neighbours` groups that list.
+        `senses` is cut into blocks of `BLOCK`, and `blocks` names one for each of `others`.
         """
-        distinct, column_of_sense = np.unique(senses, return_inverse=True)
-        largest = np.maximum.reduceat(self.table(distinct, others), neighbours.first)
-        return largest[:, column_of_sense]
+        block_count = -(-len(senses) // BLOCK)
+        sizes = np.resize(self._sizes[senses], (block_count, BLOCK)).take(blocks, 0)
+        shared = self._shared(senses, others, blocks, block_count)
+        return self._measure(shared, sizes, self._sizes[others][:, None])
+
+    def _shared(
+        self, senses: np.ndarray, others: np.ndarray, blocks: np.ndarray, block_count: int
+    ) -> np.ndarray:
+        """Dot products, by one product of a sparse and a dense matrix, which is the quickest kind.
+
+        The dense matrix has a column for each place in a block, and a line for each word of each
+        block. Its line 0 stays empty, and stands for all the words that a block lacks.
+        """
+        ours, theirs = self.signatures[senses], self.signatures[others]
+        word_count = self.signatures.shape[1]
+        block, place = np.divmod(np.arange(len(senses)), BLOCK)
+        our_cells = Groups(sparse.row_sizes(ours))
+        our_words = ours.indices + our_cells.spread(block * word_count)
+        their_words = theirs.indices + np.repeat(blocks * word_count, sparse.row_sizes(theirs))
+
+        # A word that several senses of a block have ends up with the last line that it is given.
+        line_of_word = np.zeros(block_count * word_count, np.int32)
+        line_of_word[our_words] = np.arange(1, len(our_words) + 1)
+        dense = np.zeros((len(our_words) + 1, BLOCK), np.float32)
+        dense[line_of_word.take(our_words), our_cells.spread(place)] = ours.data
+        by_line = (theirs.data, line_of_word.take(their_words), theirs.indptr)
+        return np.asarray(csr_array(by_line, (len(others), len(dense))) @ dense)

@@ -18,8 +18,13 @@ BYTE_LIMIT = 127
 _ROWS_AT_ONCE = 4000
 
 
+def row_lengths(rows: np.ndarray) -> np.ndarray:
+    """None is quite zero, so they are safe to divide by."""
+    return np.asarray(np.sqrt(np.einsum("ij,ij->i", rows, rows) + 1e-18))
+
+
 def unit_rows(rows: np.ndarray) -> np.ndarray:
-    return np.asarray(rows / np.sqrt(np.einsum("ij,ij->i", rows, rows) + 1e-18)[:, None])
+    return np.asarray(rows / row_lengths(rows)[:, None])
 
 
 class ProfileBuilder:

@@ -9,6 +9,7 @@ from scipy.sparse import csr_array
 from wsdengine.scoring.groups import Groups
 
 _TILE_CELLS = 1 << 20  # This is four megabytes of float32.
+_MOST_BAGS_A_TILE = 64  # With more, their rows would not stay in the cache.
 
 
 def from_lists(columns: np.ndarray, sizes: np.ndarray, width: int) -> csr_array:
@@ -55,6 +56,17 @@ def rows_to_one(matrix: csr_array) -> csr_array:
 def row_sizes(matrix: csr_array) -> np.ndarray:
     """How many cells of each row have a value."""
     return np.asarray(np.diff(matrix.indptr))
+
+
+def used_columns(*matrices: csr_array) -> np.ndarray:
+    """The columns in which any of the matrices has a value, in order.
+
+    A batch uses few of a lexicon's words, and every step is quicker without the other columns.
+    """
+    is_used = np.zeros(matrices[0].shape[1], bool)
+    for matrix in matrices:
+        is_used[matrix.indices] = True
+    return np.flatnonzero(is_used)
 
 
 def damped(matrix: csr_array) -> csr_array:
@@ -109,7 +121,7 @@ def tiles(
     a few at a time.
     """
     width = bags.shape[1]
-    bags_per_tile = max(_TILE_CELLS // width, 1)
+    bags_per_tile = min(_TILE_CELLS // (width + 1) + 1, _MOST_BAGS_A_TILE)
     dense = np.zeros(bags_per_tile * width, np.float32)
     bag_starts = np.arange(bags_per_tile, dtype=np.int32) * width
     for first_bag in range(0, bags.shape[0], bags_per_tile):

@@ -24,6 +24,7 @@ AS_WRITTEN, AS_PLURAL, AS_VERB_FORM = range(3)
 _POS_OF_VARIANT = np.array(
     [[True, True, True, True], [True, False, False, False], [False, True, False, False]]
 )
+_BARRIER = [NONE, NONE, NONE]
 _ENDS_OF_INFLECTIONS = "sdgrtnh"
 # Forms that WordNet's exception lists lack.
 _EXTRA_FORMS = {
@@ -153,15 +154,28 @@ class EntryIndex:
 
     def all_entries(self, written: str) -> list[int]:
         """Every entry that a word or phrase could be, under any part of speech."""
-        words = tokens.parts(fold(written))
-        if len(words) == 1:
-            exact, bases = self.readings(words[0])
-            entries = set(exact).union(*bases)
-        else:
-            variants = np.array([self.variants(word) for word in words]).reshape(-1, 3)
-            matches = self.multiwords(variants)
-            entries = set(matches.entries[matches.last - matches.first == len(words) - 1].flat)
-        return sorted(map(int, entries - {NONE}))
+        return self.entries_of_each([written])[0]
+
+    def entries_of_each(self, phrases: Iterable[str]) -> list[list[int]]:
+        """`all_entries` for many at once, which is far quicker where some have several words."""
+        found: list[set[int]] = []
+        variants: list[list[int]] = []
+        phrase_by_span: dict[tuple[int, int], int] = {}
+        for number, written in enumerate(phrases):
+            words = tokens.parts(fold(written))
+            if len(words) == 1:
+                exact, bases = self.readings(words[0])
+                found.append(set(exact).union(*bases))
+            else:
+                found.append(set())
+                phrase_by_span[len(variants), len(variants) + len(words) - 1] = number
+                variants += [*map(self.variants, words), _BARRIER]
+        if variants:
+            matches = self.multiwords(np.array(variants))
+            for first, last, entries in zip(*(column.tolist() for column in matches), strict=True):
+                if (first, last) in phrase_by_span:
+                    found[phrase_by_span[first, last]].update(entries)
+        return [sorted(entries - {NONE}) for entries in found]
 
     def variants(self, word: str, bases: list[list[int]] | None = None) -> list[int]:
         """The trie's numbers for a folded word as it stands, as a plural, and as a verb form."""
@@ -182,7 +196,7 @@ class EntryIndex:
         """
         first, inflection = np.nonzero(variants != NONE)
         nodes = variants[first, inflection]
-        variants = np.vstack([variants, [NONE] * 3])
+        variants = np.vstack([variants, _BARRIER])
         longest = np.zeros(len(variants), np.int64)
         entries = np.full((len(variants), len(POS)), NONE, np.int32)
         length = 1

@@ -18,11 +18,15 @@ _FRAMES = ("sentence", "window", "passage", "sentence topic", "window topic")
 _TERMS = ("breadth", "gloss words", "gloss topic")
 _ROUNDING = 1e-5
 """Less than this is what rounding leaves when a word's own share is taken out."""
+_LEAST_TOPIC = 0.05
+"""The same for the length of a topic, which is counted in bytes."""
 
 
 class _Contexts(NamedTuple):
     """Bags of words, with a row per sentence that has a target."""
 
+    words: np.ndarray
+    """The word that each column stands for. Only those that the batch has get a column."""
     sentence: csr_array
     window: csr_array
     passage: csr_array
@@ -82,24 +86,30 @@ class Glosses(EvidenceSource):
     def _contexts(self, batch: Batch) -> _Contexts:
         entry_words = self._profiles.entry_words
         sentences, passages = batch.window_bags(0), batch.passage_bags()
-        passage = sparse.damped(passages.counts @ entry_words)
+        window = batch.window_bags(WINDOW).counts @ entry_words
+        passage = passages.counts @ entry_words
+        words = sparse.used_columns(window, passage)
+        passage = sparse.damped(passage[:, words])
         passage = sparse.scale_rows(passage, 1 / np.sqrt(np.maximum(sparse.row_sizes(passage), 1)))
         passage_of_sentence = np.zeros(sentences.counts.shape[0], np.int64)
         passage_of_sentence[sentences.of_target] = passages.of_target
         return _Contexts(
-            sentence=sparse.damped(sentences.counts @ entry_words),
-            window=sparse.damped(batch.window_bags(WINDOW).counts @ entry_words),
+            words=words,
+            sentence=sparse.damped((sentences.counts @ entry_words)[:, words]),
+            window=sparse.damped(window[:, words]),
             passage=passage,
             passage_of_sentence=passage_of_sentence,
             sentence_of_target=sentences.of_target,
-            target_words=entry_words[batch.targets.entry],
+            target_words=entry_words[batch.targets.entry][:, words],
         )
 
     def _exact(
         self, batch: Batch, rows: np.ndarray, bags: csr_array, contexts: _Contexts
     ) -> np.ndarray:
         """Per candidate, the evidence of the very words that its profile has."""
-        evidence, candidates = self._profiles.evidence, batch.candidates
+        candidates = batch.candidates
+        distinct, rows = np.unique(rows, return_inverse=True)
+        evidence = self._evidence(distinct, contexts)
         sentence_of_candidate = candidates.spread(contexts.sentence_of_target)
         total = sparse.paired_dots(evidence, rows, bags, sentence_of_candidate)
         target_in_bag = sparse.masked(contexts.target_words, bags, contexts.sentence_of_target)
@@ -107,20 +117,27 @@ class Glosses(EvidenceSource):
         total -= sparse.masked(target_in_bag, evidence, rows).multiply(target_in_bag).sum(1)
         return np.where(np.abs(total) < _ROUNDING, 0, total)
 
+    def _evidence(self, rows: np.ndarray, contexts: _Contexts) -> csr_array:
+        """Some of the profiles, with the contexts' columns."""
+        evidence = self._profiles.evidence[rows][:, contexts.words]
+        return sparse.with_data(evidence, evidence.data)
+
     def _topical(
         self, batch: Batch, rows: np.ndarray, contexts: _Contexts, weights: Mapping[str, float]
     ) -> np.ndarray:
         """Per candidate, the cosines of its topic with the sentence's and with the window's."""
         window, sentence_of_target = contexts.window, contexts.sentence_of_target
-        used = np.flatnonzero(np.bincount(window.indices, minlength=window.shape[1]))
-        word_vectors = self._profiles.word_vectors[used].astype(np.float32)
+        word_vectors = self._profiles.word_vectors[contexts.words].astype(np.float32)
         topic = np.zeros((len(batch.targets), profiles.TOPICS), np.float32)
         for name, bag in (("sentence topic", contexts.sentence), ("window topic", window)):
             target_in_bag = sparse.masked(contexts.target_words, bag, sentence_of_target)
-            others = (bag[:, used] @ word_vectors)[sentence_of_target]
-            others -= target_in_bag[:, used] @ word_vectors
-            others[np.abs(others).max(1) < 1000 * _ROUNDING] = 0
-            topic += np.float32(weights[name] / profiles.BYTE_LIMIT) * profiles.unit_rows(others)
+            others = (bag @ word_vectors)[sentence_of_target]
+            others -= target_in_bag @ word_vectors
+            lengths = profiles.row_lengths(others)
+            lengths[lengths < _LEAST_TOPIC] = np.inf
+            others /= lengths[:, None]
+            others *= np.float32(weights[name] / profiles.BYTE_LIMIT)
+            topic += others
         return profiles.row_dots(self._profiles.sense_vectors, rows, topic, batch.candidates.owner)
 
     def _words(
@@ -128,12 +145,12 @@ class Glosses(EvidenceSource):
     ) -> dict[str, float]:
         """What each word of the context gives to one candidate, the strongest first."""
         bag = bags[contexts.sentence_of_target[[target]]]
-        shared = self._profiles.evidence[[row]].multiply(bag)
+        shared = self._evidence(np.array([row]), contexts).multiply(bag)
         target_words = contexts.target_words[[target]].indices
         names = unpack_strings(self._profiles.names)
         ranked = sorted(zip(shared.data.tolist(), shared.indices.tolist(), strict=True))
         return {
-            f"word '{names[word]}'": weight
+            f"word '{names[contexts.words[word]]}'": weight
             for weight, word in reversed(ranked)
             if word not in target_words
         }
