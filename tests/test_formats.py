@@ -182,6 +182,10 @@ UNREADABLE = {
     "locked.odt": (odt("", manifest="<encryption-data/>"), "encrypted"),
     "locked.epub": (epub("x", encrypted="part%209.xhtml"), "encrypted"),
     "locked.eml": (b"Content-Type: multipart/encrypted; boundary=b\n\n--b--", "encrypted"),
+    "cut.docx": (package({"a": "b" * 99, "c": "d"})[9:], "damaged"),
+    "early.rtf": (rb"{\rtf1 The dog} ran to the bank.}", "braces"),
+    "fonts.rtf": (rb"{\rtf1\fonttbl{\f0 Times;} The dog.}", "braces"),
+    "long.eml": (b"Content-Type: text/plain" + b"; 1" * 9000 + b"\n\nThe dog.", "runs on"),
     "broken.srt": (b"Not subtitles", "not valid srt"),
     "entity.xml": (TEI.replace('"Pike">', 'SYSTEM "good.txt">').encode(), "external"),
 }

@@ -142,6 +142,9 @@ def test_rows_are_found_under_a_title_or_in_a_wrapper(name, data):
         ("a.csv", 'T\n\nby;text\nann;"A\nbo;b\ncy;c"\ndi;Fine\n', "lines 4 to 6 may be one row"),
         ("a.csv", 'text,year\r\n"A,2019\r\nb",2020\r\nFine,2021\r\n', "lines 2 to 3 may be"),
         ("a.csv", "id,text,year\n1,The bank, the dog\n2,Fine,2020\n", "words in 'year'"),
+        ("a.csv", "id,text,by\n1,The bank, the dog\n2,Fine,Ann\n", "words in 'by'"),
+        ("a.csv", "id,text,by,to\n1,Hello, Ann is here.,Bo\n2,Fine,Cy,Di\n", "words in 'by'"),
+        ("a.csv", "id,text,note\n1,The bank, the dog\n2,Fine\n", "words in 'note'"),
     ],
 )
 def test_a_row_that_may_be_cut_or_merged_fails_alone(name, data, reason):
@@ -151,11 +154,19 @@ def test_a_row_that_may_be_cut_or_merged_fails_alone(name, data, reason):
     assert reason in notes.failed[0].reason
 
 
-def test_quotes_in_one_column_are_doubted_where_other_rows_have_bare_ones():
-    documents, notes = read("a.tsv", 'text\n"Stop\nfine\nit is 5"\nSay "no".\n')
+def test_a_word_that_is_not_one_of_a_columns_labels_may_be_the_rest_of_the_text():
+    rows = "Fine,good\nPoor,bad\n" * 10
+    documents, notes = read("a.csv", f"text,label\nWell, yes\nSpaced, good\n{rows}")
+    assert [problem.name for problem in notes.failed] == ["a.csv:1"]
+    assert len(documents) == 21
+
+
+@pytest.mark.parametrize("name", ["a.csv", "a.tsv"])
+def test_quotes_in_one_column_are_doubted_where_other_rows_have_bare_ones(name):
+    documents, notes = read(name, 'text\n"Stop\nfine\nit is 5"\nSay "no".\n')
     assert [document.text for document in documents] == ['Say "no".']
     assert "lines 2 to 4 may be one row" in notes.failed[0].reason
-    assert read_texts("a.tsv", 'text\n"A\nb"\n"Say ""no""."\n') == ["A\nb", 'Say "no".']
+    assert read_texts(name, 'text\n"A\nb"\n"Say ""no""."\n') == ["A\nb", 'Say "no".']
 
 
 @pytest.mark.parametrize(
@@ -243,6 +254,11 @@ def test_a_page_is_decoded_as_a_browser_does(label):
         ("the 1<sup>st</sup> 10<sup>3</sup> H<sub>2</sub>O", "the 1st 10 3 H2O"),
         ("<a href=a>Home</a><a href=b><b>News</b></a><a>Sport</a>", "Home News Sport"),
         ("<a href=a>bank</a>s and <a href=b>dogs</a><a>.</a>", "banks and dogs."),
+        ("<span>mice</span><span>cheese</span><span>Nairobi</span>", "mice cheese Nairobi"),
+        ("<b>12</b><span>comments</span> <span>1</span><span>st</span>", "12 comments 1st"),
+        ("<span>ot</span><span>ter</span> <span>T</span><span>HE</span>", "otter THE"),
+        ("<span>water</span><span>fall</span> <i>You</i><b>Tube</b>", "waterfall YouTube"),
+        ("<span>bank</span>roll <span>walk</span><span>able</span>", "bankroll walkable"),
         ("ﬁne hy&shy;phen<pre>a\n  b</pre>", "fine hyphen\n\na\nb"),
     ],
 )
@@ -258,6 +274,9 @@ def test_a_page_gives_whole_words(page, wanted):
         ("Mean $\\sum_i x_i$ each.\n\n$$\n\\log p\n$$\n\nOr \\(\\alpha\\) so.",
          "Mean each.\n\nOr so."),
         ("Use $HOME/bin:$PATH, $a/$b or ${A}${B}.", "Use $HOME/bin:$PATH, $a/$b or ${A}${B}."),
+        ("A List<String> or Map<K, Set<Data>> for <your name>.",
+         "A List<String> or Map<K, Set<Data>> for <your name>."),
+        ("A <Note>dog</Note><br>ran<Icon/> <a id=x>off<!-- no -->.", "A dog\nran off."),
         ("The $n$th, $x_i$s and $abc$ go.", "The th, s and go."),
         ("From $5 to $10, or US$ 3 and US$ 4.", "From $5 to $10, or US$ 3 and US$ 4."),
         ("---\nNote: the bank is shut.\n\nGo home.\n\n---\n\nEnd",

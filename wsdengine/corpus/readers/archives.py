@@ -47,8 +47,16 @@ def members(file: Input) -> Iterator[Member]:
         yield from _tar_members(file)
 
 
+def open_zip(stream: IO[bytes]) -> zipfile.ZipFile:
+    """zipfile opens an archive that has lost bytes, and later fails with "Invalid argument"."""
+    archive = zipfile.ZipFile(stream)
+    if any(member.header_offset < 0 for member in archive.infolist()):
+        raise zipfile.BadZipFile("part of it is missing")
+    return archive
+
+
 def _zip_members(file: Input) -> Iterator[Member]:
-    with zipfile.ZipFile(file.stream) as archive:
+    with open_zip(file.stream) as archive:
         for info in sorted(archive.infolist(), key=lambda info: info.filename):
             if info.flag_bits & _ZIP_ENCRYPTED:
                 raise InputError("it is encrypted; unpack it with its password first")

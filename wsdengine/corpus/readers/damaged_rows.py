@@ -1,11 +1,22 @@
 """Signs that a row of a CSV file is not what its author meant, although it parses."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+
+from wsdengine.corpus.readers.rows import Unusable
 
 _DIGIT = re.compile(r"\d")
 _SPACED_WORD = re.compile(r" +[^\W\d]")
 _THOUSANDS = re.compile(r"\d{1,3},\d{3}\b")
+_USES_OF_A_LABEL = 10
+"""A column whose values each occur this often, on average, is taken to have no others."""
+
+
+def maybe_merged(first_line: int, last_line: int) -> Unusable:
+    return Unusable(
+        f"lines {first_line} to {last_line} may be one row with a quoted cell, or several rows "
+        "with stray quotation marks; remove the marks, or the line breaks between them"
+    )
 
 
 def may_be_several_rows(cells: list[str], delimiter: str, has_spaces: bool) -> bool:
@@ -38,14 +49,36 @@ def _are_alike(one: str, other: str) -> bool:
     return agree_in_digits and one.count(" ") == other.count(" ")
 
 
-def holds_numbers(rows: Iterable[Sequence[str]], column: int) -> bool:
-    """Whether the column has numbers or dates, and no words but those that follow a space."""
-    initials = [row[column][:1] for row in rows if column < len(row)]
-    return any(map(str.isdigit, initials)) and not any(map(str.isalpha, initials))
+class NextColumn:
+    """What the column after a text usually holds, by which the rest of a cut text stands out.
+
+    In `1,The bank, the dog`, under `id,text,author`, an unquoted comma has cut the text. The space
+    after it is the first sign, and a value unlike the column's others is the second.
+    """
+
+    def __init__(self, index: int, sample: Sequence[Sequence[str]]) -> None:
+        self.index = index
+        cells = [row[index] for row in sample if index < len(row)]
+        spaced = [cell for cell in cells if _SPACED_WORD.match(cell)]
+        values = [cell.strip() for cell in cells if cell.strip() and not _SPACED_WORD.match(cell)]
+        self._shapes = set(map(_shape, values))
+        # Someone who types a space after every comma is not cutting every text.
+        self._is_typed_with_spaces = not values and len(spaced) > len(sample) / 2
+        self._most_words = max((len(value.split()) for value in values), default=1)
+        has_few_labels = len(values) >= _USES_OF_A_LABEL * len(set(values)) > 0
+        self._labels = set(values) if has_few_labels else None
+
+    def may_hold_rest_of_text(self, cells: Sequence[str]) -> bool:
+        if self._is_typed_with_spaces or self.index >= len(cells):
+            return False
+        if not _SPACED_WORD.match(cells[self.index]) or cells[self.index - 1].startswith(" "):
+            return False
+        value = cells[self.index].strip()
+        if self._labels is not None:
+            return value not in self._labels
+        return _shape(value) not in self._shapes or len(value.split()) > 2 * self._most_words
 
 
-def may_be_rest_of_text(cells: list[str], column: int) -> bool:
-    """Whether a cell in a column of numbers reads as the words after a comma in the cell before."""
-    if column >= len(cells) or not _SPACED_WORD.match(cells[column]):
-        return False
-    return not cells[column - 1].startswith(" ")
+def _shape(value: str) -> tuple[bool, bool, bool]:
+    """Whether it begins with a letter, whether with a capital, and whether it ends a sentence."""
+    return value[0].isalpha(), value[0].isupper(), value.endswith((".", "!", "?"))

@@ -7,6 +7,7 @@ from typing import NamedTuple, TextIO
 
 from wsdengine.corpus.readers import damaged_rows, headers, tab_separated
 from wsdengine.corpus.readers.base import CELL_TOO_LARGE, MAX_DOCUMENT_BYTES, Input
+from wsdengine.corpus.readers.damaged_rows import NextColumn
 from wsdengine.corpus.readers.rows import Row, Unusable, column_key
 from wsdengine.errors import InputError
 
@@ -40,23 +41,23 @@ def _read(file: Input, delimiters: str) -> Iterator[Row]:
             stream.seek(start)
             return islice(_lines(stream), header.line_index, None)
 
+        # With one column, no delimiter shows where rows begin, so the rest of the file must tell.
+        distrust_quotes = len(header.cells) == 1 and tab_separated.has_bare_quotes(
+            lines_from_header()
+        )
         if header.delimiter == "\t":
-            # With one column, no tab shows where rows begin, so the rest of the file must tell.
-            distrust_quotes = len(header.cells) == 1 and tab_separated.has_bare_quotes(
-                lines_from_header()
-            )
             records = tab_separated.records(
                 lines_from_header(), header.line_index + 1, distrust_quotes
             )
         else:
             # A stray quote swallows the rows after it, so all are checked before any is used.
-            checked = _quoted_records(lines_from_header(), header)
+            checked = _quoted_records(lines_from_header(), header, distrust_quotes)
             sample = [row for row in islice(checked, 1, _SAMPLE_ROWS) if isinstance(row, list)]
             for _ in checked:
                 pass
-            records = _quoted_records(lines_from_header(), header)
-            for column in _numbers_after_text(header, sample, file.options.text_columns):
-                records = _not_cut_into(column, records, header)
+            records = _quoted_records(lines_from_header(), header, distrust_quotes)
+            for index in _columns_after_text(header, file.options.text_columns):
+                records = _not_cut_into(NextColumn(index, sample), records, header)
         names = next(records)
         if isinstance(names, Unusable):
             raise InputError(names.reason)
@@ -88,7 +89,10 @@ def _find_header(stream: TextIO, column: str, delimiters: str) -> _Header:
     return max(candidates, key=lambda header: len(header.cells))
 
 
-def _quoted_records(lines: Iterator[str], header: _Header) -> Iterator[list[str] | Unusable]:
+def _quoted_records(
+    lines: Iterator[str], header: _Header, distrust_quotes: bool
+) -> Iterator[list[str] | Unusable]:
+    """With `distrust_quotes`, any quoted cell of several lines may be rows with stray marks."""
     reader = csv.reader(
         lines, delimiter=header.delimiter, skipinitialspace=header.has_spaces, strict=True
     )
@@ -96,13 +100,12 @@ def _quoted_records(lines: Iterator[str], header: _Header) -> Iterator[list[str]
     try:
         for cells in reader:
             first_line, lines_read = lines_read + 1, reader.line_num
-            if 1 < first_line < lines_read and damaged_rows.may_be_several_rows(
-                cells, header.delimiter, header.has_spaces
+            if 1 < first_line < lines_read and (
+                (distrust_quotes and '"' not in cells[0])
+                or damaged_rows.may_be_several_rows(cells, header.delimiter, header.has_spaces)
             ):
-                yield Unusable(
-                    f"lines {header.line_index + first_line} to {header.line_index + lines_read} "
-                    "may be one row with a quoted cell, or several rows with stray quotation "
-                    "marks; remove the marks, or the line breaks between them"
+                yield damaged_rows.maybe_merged(
+                    header.line_index + first_line, header.line_index + lines_read
                 )
             else:
                 yield cells
@@ -113,26 +116,21 @@ def _quoted_records(lines: Iterator[str], header: _Header) -> Iterator[list[str]
         ) from None
 
 
-def _numbers_after_text(
-    header: _Header, sample: list[list[str]], text_columns: Sequence[str]
-) -> list[int]:
-    """The columns where the rest of a text would stand out, because they hold numbers."""
+def _columns_after_text(header: _Header, text_columns: Sequence[str]) -> list[int]:
     wanted = set(map(column_key, text_columns))
-    following = [
-        index + 1 for index, name in enumerate(header.cells[:-1]) if column_key(name) in wanted
-    ]
-    return [column for column in following if damaged_rows.holds_numbers(sample, column)]
+    return [index + 1 for index, name in enumerate(header.cells[:-1]) if column_key(name) in wanted]
 
 
 def _not_cut_into(
-    column: int, records: Iterator[list[str] | Unusable], header: _Header
+    column: NextColumn, records: Iterator[list[str] | Unusable], header: _Header
 ) -> Iterator[list[str] | Unusable]:
+    yield next(records)  # The header is not judged.
     for cells in records:
-        if isinstance(cells, list) and damaged_rows.may_be_rest_of_text(cells, column):
+        if isinstance(cells, list) and column.may_hold_rest_of_text(cells):
             yield Unusable(
-                f"it has words in '{header.cells[column]}', where other rows have numbers, so its "
-                f"text may be cut at a {header.delimiter!r}; put the text in quotes, or remove "
-                "the space before those words"
+                f"it has words in '{header.cells[column.index]}' that are unlike other rows' "
+                f"values, so its text may be cut at a {header.delimiter!r}; put the text in "
+                "quotes, or remove the space before those words"
             )
         else:
             yield cells

@@ -3,6 +3,8 @@
 import io
 import re
 
+from wsdengine.corpus.readers.common_words import SHORTEST_WORD, are_two_words, is_common
+
 _SPACES = re.compile(r"[ \t\r\n\f]{2,}|[\t\r\n\f]")
 _SPACES_AT_BREAK = re.compile(r"(?<! ) *\n *|\n *")
 _EXTRA_BREAKS = re.compile(r"\n{3,}")
@@ -24,6 +26,10 @@ _NOTE_MARK = re.compile(r"[\d\s,–\-*†‡§]+|[a-z](,\s?[a-z])*|[ivx]+|(\[[^\
 _TAKES_NOTE = re.compile(r"([^\W\d]{3}|[.,;:!?\"'”’)\]])$")
 """The end of a word or a clause. After a number or a short symbol, a superscript is a power."""
 WORD_ENDINGS = frozenset(["st", "nd", "rd", "th", "r", "rs", "me", "lle", "®", "™"])
+_LONGEST_WORD = 30
+_LAST_RUN = re.compile(r"(?<!\d)\d+$|(?<![^\W\d])[^\W\d]+$")
+_FIRST_RUN = re.compile(r"\d+|[^\W\d]+")
+"""A run is of digits or of letters."""
 
 
 class Flow:
@@ -52,11 +58,18 @@ class Flow:
             text = " " + text
         self._needs_gap = False
         self._buffer.write(text)
-        self._ending = (self._ending + text[-3:])[-3:]
+        self._ending = (self._ending + text[-_LONGEST_WORD:])[-_LONGEST_WORD:]
 
     def end_word(self) -> None:
         """Whatever comes next is not part of the last word."""
         self._needs_gap = True
+
+    def end_word_if_whole(self, following: str) -> None:
+        """For a place where markup may part two words, or may only change a word's style."""
+        tail = _FIRST_RUN.match(following)
+        head = tail and _LAST_RUN.search(self._ending)
+        if tail and head and _are_separate(head[0], tail[0]):
+            self.end_word()
 
     def end_line(self) -> None:
         self.end_superscript()
@@ -87,6 +100,16 @@ class Flow:
         self.end_superscript()
         text = _SPACES_AT_BREAK.sub("\n", plain_letters(self._buffer.getvalue()))
         return _EXTRA_BREAKS.sub("\n\n", text).strip()
+
+
+def _are_separate(head: str, tail: str) -> bool:
+    """As "12|comments", "Rome|Paris" and "mice|cheese" are, but not "1|st" or "ot|ter"."""
+    if head.isdigit() or tail.isdigit():
+        word = tail if head.isdigit() else head
+        return len(word) > SHORTEST_WORD and is_common(word.lower())
+    if len(head) >= SHORTEST_WORD and head[-1].islower() and tail[0].isupper():
+        return not is_common((head + tail).lower())
+    return are_two_words(head.lower(), tail.lower())
 
 
 def is_note_mark(raised: str, before: str) -> bool:

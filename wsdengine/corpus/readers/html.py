@@ -1,6 +1,7 @@
 """HTML: the text that a browser would show, with a blank line between blocks."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping
 
 from lxml import etree
@@ -52,11 +53,15 @@ class Page:
         self.fields: dict[str, str] = {}
         self._hidden = hidden
         self._open_tags: list[str] = []
+        self._open_counts: Counter[str] = Counter()
+        """Old pages leave thousands of tags open, which would make searching the list slow."""
         self._hidden_depth = 0
         """How many of the open elements are hidden, or are inside a hidden one."""
-        self._open_preformatted = 0
         self._follows_link = False
         """Links with nothing between them, as in a menu, are separate words."""
+        self._has_closed_element = False
+        self._is_between_elements = False
+        """Whether one element has ended and another begun since the last text."""
 
     def feed(self, markup: str) -> None:
         parser = etree.HTMLParser(target=self, encoding="utf-8", huge_tree=True)
@@ -70,12 +75,12 @@ class Page:
 
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
         self._open_tags.append(tag)
+        self._open_counts[tag] += 1
+        self._is_between_elements = self._has_closed_element
         if self._hidden_depth or self.is_hidden(tag, attributes):
             self._hidden_depth += 1
         elif tag in _BLOCKS:
             self.flow.end_paragraph()
-            if tag == "pre":
-                self._open_preformatted += 1
         elif tag == "br":
             self.flow.end_line()
         elif tag == "sup":
@@ -86,13 +91,12 @@ class Page:
             self._note_meta(attributes)
 
     def end(self, tag: str) -> None:
-        self._open_tags.pop()
+        self._open_counts[self._open_tags.pop()] -= 1
+        self._has_closed_element = True
         if self._hidden_depth:
             self._hidden_depth -= 1
         elif tag in _BLOCKS:
             self.flow.end_paragraph()
-            if tag == "pre":
-                self._open_preformatted -= 1
         elif tag == "sup":
             self.flow.end_superscript()
         elif tag in _SET_APART:
@@ -103,11 +107,15 @@ class Page:
             self.fields["title"] = self.fields.get("title", "") + text
         if self._hidden_depth:
             return
-        self._follows_link = "a" in self._open_tags
-        if self._open_preformatted:
+        if self._open_counts["pre"]:
             self.flow.add_verbatim(text)
         else:
+            # A style sheet may set two elements apart, as it does labels, and that is not read.
+            if self._is_between_elements:
+                self.flow.end_word_if_whole(text)
             self.flow.add(text)
+        self._follows_link = self._open_counts["a"] > 0
+        self._has_closed_element = self._is_between_elements = False
 
     def close(self) -> None:
         """lxml requires this of a parser's target."""

@@ -5,8 +5,10 @@ import email.policy
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from email.headerregistry import BaseHeader
 from email.message import EmailMessage
 from email.utils import parsedate_to_datetime
+from functools import lru_cache
 from typing import IO
 
 from wsdengine import files
@@ -22,6 +24,7 @@ _FORWARD_SUBJECT = re.compile(r"\s*(\[.*?\]\s*)?(fwd?|wg|tr|rv):", re.IGNORECASE
 _ENCRYPTED_TYPES = ("multipart/encrypted", "application/pkcs7-mime", "application/x-pkcs7-mime")
 _QUOTE_CLASSES = frozenset(["gmail_quote", "yahoo_quoted", "protonmail_quote"])
 _LONGEST_ID = 250
+_LONGEST_PARSED_HEADER = 4000
 
 
 def read_message(file: Input) -> Iterator[Document]:
@@ -69,10 +72,21 @@ def _messages(stream: IO[bytes]) -> Iterator[bytes]:
         yield bytes(message)
 
 
+@lru_cache(maxsize=64)
+def _parsed_header(name: str, value: str) -> BaseHeader:
+    """The standard library parses Content-Type anew at each use, and is slow if it is long."""
+    if len(value) > _LONGEST_PARSED_HEADER:
+        raise InputError(f"it is damaged, as its {name} header runs on; get another copy")
+    return email.policy.default.header_factory(name, value)
+
+
+_POLICY = email.policy.default.clone(header_factory=_parsed_header)
+
+
 def _document(file: Input, data: bytes) -> Document:
     if encoding := files.byte_order_mark(data):  # An editor has saved it.
         data = files.decode(data, encoding)[0].encode()
-    message = email.message_from_bytes(data, policy=email.policy.default)
+    message = email.message_from_bytes(data, policy=_POLICY)
     if not message.keys():
         raise InputError("it is not an e-mail, as it has no headers; name its --format")
     is_forward = bool(_FORWARD_SUBJECT.match(_header(message, "subject")))

@@ -1,9 +1,10 @@
 """Markdown: its prose, without front matter, code blocks, TeX or the labels of footnotes."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from html import escape
+from typing import Any
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
@@ -23,12 +24,16 @@ _GOES_ON = re.compile(r"$|\s|- |#|[\[\]{}]")
 """A line of front matter that is not a setting: blank, indented, an item, a comment or a table."""
 _DESCRIPTIVE_FIELDS = ("title", "author", "date")
 _BRACKETED_TEX = re.compile(
-    r"\\\((?=[^\n]*?[\\^_=])[^\n]*?\\\)|^\\\[\s*$.{0,2000}?^\\\]", re.M | re.S
+    r"\\\((?=[^\n]{0,500}?[\\^_=])[^\n]{0,500}?\\\)|^\\\[\s*$.{0,2000}?^\\\]", re.M | re.S
 )
 _PRICE = re.compile(r"\d[^\\^_{=]*")
 _VARIABLE = re.compile(r"[^\\^]*[-/:;,.=+|@&_]|[A-Za-z]{3}\w*|\{\w+\}\w*")
 """A shell variable, and what joins it to the next one."""
 _VARIABLE_START = re.compile(r"[\w{(]")
+_TAG_NAME = re.compile(r"</?([\w-]+)")
+_CLOSING_TAG = re.compile(r"</([\w-]+)")
+_NEVER_CLOSED = frozenset(["br", "dd", "dt", "hr", "li", "p", "td", "th", "tr", "wbr"])
+"""HTML's elements that need neither an attribute nor a closing tag."""
 _NOT_PROSE = (
     "amsmath", "footnote_anchor", "footnote_ref", "footnote_reference_close",
     "footnote_reference_open", "math_block", "math_block_label", "math_inline_double",
@@ -37,7 +42,8 @@ _NOT_PROSE = (
 
 def read(file: Input) -> Iterator[Document]:
     fields, body = _split_front_matter(file.text().replace("\r\n", "\n").replace("\r", "\n"))
-    page = _parser().render(_BRACKETED_TEX.sub("", body))
+    closed_tags = {name.lower() for name in _CLOSING_TAG.findall(body)}
+    page = _parser().render(_BRACKETED_TEX.sub("", body), {"closed_tags": closed_tags})
     yield file.document(html.visible_text(page, _HIDDEN), description(**fields))
 
 
@@ -69,13 +75,18 @@ def _render_inline_math(_: object, tokens: Sequence[Token], index: int, *__: obj
     return escape(f"${content}$") if is_variable or _PRICE.fullmatch(content) else ""
 
 
-def _render_inline_tag(_: object, tokens: Sequence[Token], index: int, *__: object) -> str:
-    """A tag such as <title> in the middle of a sentence is being talked about."""
+def _render_inline_tag(
+    _: object, tokens: Sequence[Token], index: int, __: object, environment: Mapping[str, Any]
+) -> str:
+    """In a sentence, <title> is being talked about, and List<String> or <your name> is no tag."""
     tag = tokens[index].content
-    name = re.match(r"</?(\w+)", tag)
-    if name and name[1].lower() in _HIDDEN | {"textarea"}:
-        return escape(tag)
-    return tag
+    named = _TAG_NAME.match(tag)
+    if not named:
+        return tag  # It is a comment.
+    name = named[1].lower()
+    is_markup = name in environment["closed_tags"] or name in _NEVER_CLOSED
+    is_markup = is_markup or "=" in tag or tag.endswith("/>")
+    return tag if is_markup and name not in _HIDDEN | {"textarea"} else escape(tag)
 
 
 def _split_front_matter(text: str) -> tuple[dict[str, str], str]:

@@ -3,7 +3,7 @@
 import zipfile
 import zlib
 
-from wsdengine.corpus.readers import xml_flow
+from wsdengine.corpus.readers import archives, xml_flow
 from wsdengine.corpus.readers.base import MAX_DOCUMENT_BYTES, TOO_LARGE, Input
 from wsdengine.errors import InputError, first_line
 
@@ -18,7 +18,7 @@ def open_package(file: Input) -> zipfile.ZipFile:
             "it is encrypted, or in an old Office format; save it again with no password"
         )
     try:
-        package = zipfile.ZipFile(file.stream)
+        package = archives.open_zip(file.stream)
     except zipfile.BadZipFile:
         raise InputError(
             "it is damaged, or is not what its name says; save it again, or name its --format"

@@ -24,6 +24,8 @@ _TOKEN = re.compile(
 _SECTIONS = ("body", "footnote", "title", "author")
 _PARAGRAPH_ENDS = frozenset(["par", "cell", "nestcell", "row"])
 _CREATED = re.compile(r"\\creatim\s*\\yr(\d{4})\s*\\mo(\d+)\s*\\dy(\d+)")
+_LETTERS = re.compile("[A-Za-z]{3}")
+_UNPAIRED_BRACES = "it is damaged, as its braces do not pair up; save it again, or get another copy"
 
 # These noncharacters carry structure through striprtf, as no document holds them.
 _NEXT_SECTION, _END_PARAGRAPH, _RAISE, _LOWER = "\ufdd0\ufdd1\ufdd2\ufdd3"
@@ -46,7 +48,10 @@ def read(file: Input) -> Iterator[Document]:
     sections = _sorted_into_sections(source[source.index("{") :])
     # The body keeps its outer group open, so that its fonts and code page hold for the rest.
     joined = _NEXT_SECTION.join(files.decode(text.encode("latin-1"))[0] for text in sections)
-    body, notes, title, author = rtf_to_text(joined + "}", errors="replace").split(_NEXT_SECTION)
+    decoded = rtf_to_text(joined + "}", errors="replace").split(_NEXT_SECTION)
+    if len(decoded) != len(_SECTIONS):
+        raise InputError(_UNPAIRED_BRACES)
+    body, notes, title, author = decoded
     created = _CREATED.search(source)
     date = f"{created[1]}-{created[2]:0>2}-{created[3]:0>2}" if created else None
     if date and date.startswith("0000"):
@@ -71,6 +76,8 @@ def _sorted_into_sections(source: str) -> list[str]:
         elif text == "}":
             stack.pop()
             if len(stack) == 1:
+                if _has_more_text(source[position:]):
+                    raise InputError(_UNPAIRED_BRACES)
                 return ["".join(pieces[section]) for section in _SECTIONS]
         elif token["word"] == "bin":
             position += max(int(token["number"] or 0), 0)
@@ -88,6 +95,12 @@ def _sorted_into_sections(source: str) -> list[str]:
         if before.section == after.section and before.is_raised != after.is_raised:
             output.append(_escaped(_RAISE if after.is_raised else _LOWER))
     raise InputError("it is damaged, as it ends too soon; get another copy")
+
+
+def _has_more_text(rest: str) -> bool:
+    """Whether what follows the outer group is more of the document, and not just padding."""
+    runs = (token[0] for token in _TOKEN.finditer(rest.rpartition("}")[0]))
+    return any(run[0] not in "\\{" and _LETTERS.search(run) for run in runs)
 
 
 def _after_word(state: _State, word: str, number: str | None) -> _State:

@@ -9,6 +9,7 @@ import re
 from collections import deque
 from collections.abc import Iterator
 
+from wsdengine.corpus.readers import damaged_rows
 from wsdengine.corpus.readers.rows import Unusable
 
 _QUOTED_CELL = re.compile(r'"((?:[^"]|"")*+)"')
@@ -77,11 +78,7 @@ def _record_with_quotes(
     doubtful = [cell for cell in cells if '"' not in cell]
     hides_row = columns > 1 and any(map(_ROW_INSIDE_CELL.search, doubtful))
     if hides_row or (distrust_quotes and doubtful and len(lines) > 1):
-        return Unusable(
-            f"lines {line_number} to {line_number + len(lines) - 1} may be one row with a quoted "
-            "cell, or several rows with stray quotation marks; remove the marks, or the line "
-            "breaks between them"
-        )
+        return damaged_rows.maybe_merged(line_number, line_number + len(lines) - 1)
     return cells
 
 

@@ -2,11 +2,10 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
-from importlib import resources
 from itertools import pairwise
 from typing import NamedTuple
 
+from wsdengine.corpus.readers.common_words import are_two_words
 from wsdengine.corpus.readers.pdf.page import Line, Page
 from wsdengine.records import Part
 
@@ -14,9 +13,6 @@ _SENTENCE_END = re.compile(r"""[.!?:…]["'”’)\]]*$""")
 _BULLET = re.compile(r"[•◦▪‣●■\ufffd] ")
 _WORD = re.compile(r"[^\W\d]+(?:-[^\W\d]+)*")
 _BROKEN_WORD = re.compile(r"(?<![\w-])([^\W\d]+(?:-[^\W\d]+)*)-$")
-_INFLECTION = re.compile(r"(e?s|e?d|ing|ly)$")
-_SUFFIXES = frozenset(["able", "age", "ally", "ant", "ate", "ion", "ions", "less", "ship"])
-"""These are words too, but after a line's hyphen they are far more often endings."""
 
 
 class _Placed(NamedTuple):
@@ -106,20 +102,4 @@ def _is_broken_word(text: str, following: str, vocabulary: set[str]) -> bool:
         return False
     head = broken[1].rpartition("-")[2].lower()
     tail = rest[0].partition("-")[0].lower()
-    if head + tail in vocabulary or _is_common_word(head + tail):
-        return True
-    if min(len(head), len(tail)) < 3 or tail in _SUFFIXES:
-        return True
-    return not (head in _common_words() and _is_common_word(tail))
-
-
-def _is_common_word(word: str) -> bool:
-    stem = _INFLECTION.sub("", word)
-    return word in _common_words() or (len(stem) > 3 and stem in _common_words())
-
-
-@cache
-def _common_words() -> frozenset[str]:
-    """The tagger's English vocabulary serves, as no lexicon is open while files are read."""
-    listing = resources.files("wsdengine") / "models" / "tagger" / "words.txt"
-    return frozenset(listing.read_text(encoding="utf-8").split("\n"))
+    return head + tail in vocabulary or not are_two_words(head, tail)
