@@ -1,6 +1,7 @@
 """Measure accuracy and speed beside the peers: python -m benchmarks DATA. See docs/figures.md."""
 
 import json
+import time
 from contextlib import ExitStack, closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -25,7 +26,8 @@ from benchmarks import (
     speed,
     startup,
 )
-from benchmarks.bench import DATABASES, Bench, Choices, Row
+from benchmarks.bench import Bench, Choices, Row
+from benchmarks.databases import KINDS
 from benchmarks.systems import DEFAULT_SYSTEMS, System
 
 SECTIONS = {
@@ -38,6 +40,7 @@ SECTIONS = {
     "jargon-weights": jargon.weights,
     "transfer": accuracy.transfer,
     "peers": accuracy.peers,
+    "pywsd": speed.of_pywsd,
     "inputs": speed.on_other_inputs,
     "options": speed.of_options,
     "startup": startup.waits,
@@ -59,7 +62,23 @@ def main(
     database: Annotated[
         list[str] | None, Option(help="SQLite or Postgres, where a section can use both.")
     ] = None,
-    speeches: Annotated[int, Option(min=2, help="How many speeches to use, for a quick try.")] = 65,
+    speeches: Annotated[int, Option(min=2, help="How many speeches to use.")] = 65,
+    book_words: Annotated[
+        int, Option(min=1000, help="The most words of novels, for inputs and readers.")
+    ] = 350_000,
+    scale_words: Annotated[
+        list[int] | None, Option(help="A size for scale. Repeatable. Default: 1 and 10 million.")
+    ] = None,
+    feature_words: Annotated[
+        list[int] | None,
+        Option(help="A size for features. Repeatable. Default: 50,000 and 1 million."),
+    ] = None,
+    worker_words: Annotated[
+        int, Option(help="The size for workers. hybrid reads a quarter as much.")
+    ] = 4_000_000,
+    corpus_method: Annotated[
+        str, Option(help="The method that scores the corpora of scale and features.")
+    ] = "gloss-dfr",
     test_set: Annotated[str, Option(help="The all-words test set.")] = "ALL",
     cache: Annotated[
         Path | None, Option(help="A folder that keeps the prepared lexicon for the next time.")
@@ -69,13 +88,18 @@ def main(
     sections = only.split(",")
     if not set(sections) <= SECTIONS.keys():
         raise typer.BadParameter(f"choose from {', '.join(SECTIONS)}", param_hint="--only")
-    if not set(database or ()) <= set(DATABASES):
-        raise typer.BadParameter(f"choose from {', '.join(DATABASES)}", param_hint="--database")
+    if not set(database or ()) <= set(KINDS):
+        raise typer.BadParameter(f"choose from {', '.join(KINDS)}", param_hint="--database")
     choices = Choices(
         systems=[System.parse(text) for text in system] if system else DEFAULT_SYSTEMS,
-        databases=database or list(DATABASES),
+        databases=database or list(KINDS),
         test_set=test_set,
         speeches=speeches,
+        book_words=book_words,
+        scale_words=scale_words or [10**6, 10**7],
+        feature_words=feature_words or [50_000, 10**6],
+        worker_words=worker_words,
+        corpus_method=corpus_method,
     )
     output.mkdir(parents=True, exist_ok=True)
     print(measuring.machine())
@@ -86,8 +110,10 @@ def main(
         bench = Bench(data.resolve(), cache.resolve(), choices)
         stack.enter_context(closing(bench))
         for name in sections:
+            started = time.perf_counter()
             tables[name] = list(SECTIONS[name](bench))
-            print(f"\n## {name}\n\n{tabulate(tables[name], 'keys', 'github')}", flush=True)
+            print(f"\n## {name} ({time.perf_counter() - started:.0f} s)\n")
+            print(tabulate(tables[name], "keys", "github"), flush=True)
             record = {"machine": measuring.machine(), "rows": tables[name]}
             (output / f"{name}.json").write_text(json.dumps(record, indent=1))
     if "speed" in tables and "accuracy" in tables:

@@ -5,32 +5,24 @@ import shutil
 import tarfile
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import count
 from pathlib import Path
 from tempfile import mkdtemp
 from typing import Any
 
-import psycopg
-
 import wsdengine
+from benchmarks.databases import POSTGRES, SQLITE, Databases
 from benchmarks.systems import System
-from tests.postgres import Server
 from wsdengine import files
 
 Row = dict[str, Any]
 """One line of a section's table, by column."""
 
-SQLITE, POSTGRES = DATABASES = ("SQLite", "Postgres")
 _BOOKS = ("melville-moby_dick", "chesterton-brown", "carroll-alice", "burgess-busterbrown")
 _SHORT_DOCUMENT_WORDS = 100
 
 
 def words_in(folder: Path) -> int:
     return sum(len(files.read_text(path).split()) for path in folder.iterdir())
-
-
-def _postgres_name(db: str) -> str:
-    return db.rpartition("/")[2]
 
 
 @dataclass(frozen=True)
@@ -41,6 +33,11 @@ class Choices:
     databases: list[str]
     test_set: str
     speeches: int
+    book_words: int
+    scale_words: list[int]
+    feature_words: list[int]
+    worker_words: int
+    corpus_method: str
 
 
 class Bench:
@@ -53,14 +50,14 @@ class Bench:
         self.wordnet = data / "lexicons/omw-en-2.0.xml.xz"
         self.cache = cache
         self.scratch = Path(mkdtemp(dir=cache))
-        self._numbers = count()
+        self.databases = Databases(self.scratch, "shared_buffers = 1GB", "max_wal_size = 4GB")
+        self._last_fresh: dict[str, str] = {}
         os.environ["WN_DATA_DIR"] = str(cache / "wn")
         # Without compiled modules, every command would start more slowly than it does for users.
         os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
     def close(self) -> None:
-        if "server" in vars(self):
-            self.server.close()
+        self.databases.close()
         shutil.rmtree(self.scratch)
 
     def all_words(self, suffix: str) -> Path:
@@ -79,24 +76,31 @@ class Bench:
         return self.last_speeches(self.choices.speeches)
 
     @property
+    def all_speeches(self) -> Path:
+        return self.unpacked("text/state-union.tar.xz", "state_union")
+
+    @property
     def library(self) -> Path:
         return self.unpacked("text/gutenberg.tar.xz", "gutenberg")
 
     @cached_property
     def books(self) -> Path:
-        return self._folder_of("books", [self.library / f"{name}.txt" for name in _BOOKS])
+        """Four novels, each cut short in proportion if they have more words than were chosen."""
+        texts = {name: files.read_text(self.library / f"{name}.txt") for name in _BOOKS}
+        share = self.choices.book_words / sum(len(text.split()) for text in texts.values())
+        folder = self.scratch / "books"
+        folder.mkdir()
+        for name, text in texts.items():
+            (folder / f"{name}.txt").write_bytes(text[: round(share * len(text))].encode())
+        return folder
 
     def last_speeches(self, number: int) -> Path:
         """At most as many as were chosen."""
         number = min(number, self.choices.speeches)
-        paths = sorted(self.unpacked("text/state-union.tar.xz", "state_union").iterdir())
-        return self._folder_of(f"speeches-{number}", paths[-number:])
-
-    def _folder_of(self, name: str, paths: list[Path]) -> Path:
-        folder = self.scratch / name
+        folder = self.scratch / f"speeches-{number}"
         if not folder.exists():
             folder.mkdir()
-            for path in paths:
+            for path in sorted(self.all_speeches.iterdir())[-number:]:
                 shutil.copy(path, folder)
         return folder
 
@@ -109,26 +113,14 @@ class Bench:
             for first in range(0, len(words), _SHORT_DOCUMENT_WORDS)
         ]
 
-    @cached_property
-    def server(self) -> Server:
-        return Server("shared_buffers = 1GB", "max_wal_size = 4GB")
-
-    def empty_database(self, kind: str, template: str = "template0") -> str:
-        name = f"d{next(self._numbers)}"
-        if kind == SQLITE:
-            return str(self.scratch / f"{name}.db")
-        with psycopg.connect(self.server.url, autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name} TEMPLATE {template} STRATEGY FILE_COPY")
-        return f"{self.server.url.rpartition('/')[0]}/{name}"
-
     def fresh_database(self, kind: str = SQLITE) -> str:
-        """With WordNet and no corpus. A new SQLite one takes the place of the last."""
-        if kind == POSTGRES:
-            return self.empty_database(kind, template=self._postgres_template)
-        path = self.scratch / "fresh.db"
-        shutil.copy(self.lexicon_database, path)
+        """With WordNet and no corpus. The last one of its kind is deleted."""
+        if kind in self._last_fresh:
+            self.databases.discard(self._last_fresh[kind])
+        template = self._postgres_template if kind == POSTGRES else self.lexicon_database
+        self._last_fresh[kind] = self.databases.copy(template)
         os.sync()  # The copy must not be written out while a command is being timed.
-        return str(path)
+        return self._last_fresh[kind]
 
     @cached_property
     def lexicon_database(self) -> str:
@@ -137,11 +129,12 @@ class Bench:
 
     @cached_property
     def _postgres_template(self) -> str:
-        return _postgres_name(self._prepared(self.empty_database(POSTGRES)))
+        return self._prepared(self.databases.empty(POSTGRES))
 
     def _prepared(self, db: str) -> str:
         """Load WordNet and build each system's arrays, which users wait for only once."""
         wsdengine.load_lexicon(self.wordnet, db=db)
-        for method, options in self.systems:
-            wsdengine.disambiguate("The bank is closed.", db=db, method=method, options=options)
+        for method, options in [*self.systems, System(self.choices.corpus_method, {})]:
+            with wsdengine.Disambiguator(db=db, method=method, options=options) as disambiguator:
+                disambiguator("The bank is closed.")
         return db

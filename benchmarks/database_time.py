@@ -1,5 +1,6 @@
 """Run wsdengine's command line, then print the seconds that it spent in the database."""
 
+import inspect
 import time
 from functools import wraps
 from typing import Any
@@ -8,11 +9,6 @@ from sqlalchemy import Connection
 
 from wsdengine import cli
 from wsdengine.db.database import Session
-
-_SESSION_METHODS = (
-    "execute", "rows", "rows_as", "values", "columns", "insert_rows", "insert_columns",
-    "refresh_statistics",
-)  # fmt: skip
 
 
 class Timer:
@@ -41,7 +37,7 @@ class Timer:
 
 
 timer = Timer()
-for name in _SESSION_METHODS:
+for name, _ in inspect.getmembers(Session, inspect.isfunction):
     timer.watch(Session, name)
 timer.watch(Connection, "commit")
 try:

@@ -3,6 +3,7 @@
 import statistics
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import product
 
 import spacy
 
@@ -25,8 +26,9 @@ def short_strings(bench: Bench) -> Iterator[Row]:
     def words_a_second(action: Callable[[], object]) -> int:
         return round(len(words) / measuring.seconds_of(action))
 
-    for system in bench.systems:
-        chosen = {"db": bench.fresh_database(), "method": system.method, "options": system.options}
+    for system, kind in product(bench.systems, bench.choices.databases):
+        db = bench.fresh_database(kind)
+        chosen = {"db": db, "method": system.method, "options": system.options}
         disambiguator = wsdengine.Disambiguator(**chosen)
         nlp = spacy.blank("en")
         nlp.add_pipe("wsdengine", config=chosen)
@@ -36,6 +38,7 @@ def short_strings(bench: Bench) -> Iterator[Row]:
         annotate = partial(wsdengine.annotate, records, workers=1, **chosen)
         row = {
             "system": system.name,
+            "database": kind,
             "annotate: words/s": words_a_second(annotate),
             "pipe: words/s": words_a_second(partial(list, disambiguator.pipe(strings))),
             "spaCy: words/s": words_a_second(partial(list, nlp.pipe(strings))),

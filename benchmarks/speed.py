@@ -7,7 +7,8 @@ from pathlib import Path
 
 import wsdengine
 from benchmarks import measuring
-from benchmarks.bench import POSTGRES, SQLITE, Bench, Row, words_in
+from benchmarks.bench import Bench, Row, words_in
+from benchmarks.databases import POSTGRES, SQLITE
 from benchmarks.measuring import Measured
 from benchmarks.systems import System
 
@@ -31,7 +32,8 @@ def run_peer(bench: Bench, peer: str, path: Path) -> Measured:
     os.environ["NLTK_DATA"] = str(nltk_data)
     if peer == "pywsd":  # It would download OEWN 2024 if wn did not have it.
         lexicon = str(bench.data / "lexicons/oewn-2024.xml.xz")
-        add = f"import wn; wn.lexicons() or wn.add({lexicon!r}, progress_handler=None)"
+        is_there = "wn.lexicons(lexicon='oewn:2024')"
+        add = f"import wn; {is_there} or wn.add({lexicon!r}, progress_handler=None)"
         measuring.python("-c", add)
     return measuring.python(_PEERS, peer.lower(), path)
 
@@ -66,29 +68,41 @@ def on_speeches(bench: Bench) -> Iterator[Row]:
         yield row(system.name, words_in(folder), _annotate(bench, system, folder))
 
 
+def of_pywsd(bench: Bench) -> Iterator[Row]:
+    """It is slow, so it reads one speech."""
+    speech = bench.last_speeches(1)
+    run = run_peer(bench, "pywsd", speech)
+    words = words_in(speech)
+    yield {
+        "system": "pywsd",
+        "words/s": round(words / run.seconds),
+        "words a CPU second": round(words / run.cpu_seconds),
+        "MB": run.megabytes,
+    }
+
+
 def on_other_inputs(bench: Bench) -> Iterator[Row]:
-    """On four books: whole, cut into short documents, and on Postgres. pywsd reads one speech."""
+    """On four books: whole, cut into short documents, and on Postgres."""
     short_documents = bench.scratch / "short.jsonl"
     short_documents.write_text("".join(json.dumps(row) + "\n" for row in bench.short_documents))
     words = words_in(bench.books)
     nltk = run_peer(bench, "NLTK", bench.books)
     yield {"system": "NLTK", "words/s": round(words / nltk.seconds)}
-    speech = bench.last_speeches(1)
-    pywsd = run_peer(bench, "pywsd", speech)
-    yield {"system": "pywsd", "words/s": round(words_in(speech) / pywsd.seconds)}
     for system in bench.systems:
         if system.is_large:
             continue
         whole = _annotate(bench, system, bench.books).seconds
         in_pieces = _annotate(bench, system, short_documents).seconds
-        on_postgres = _annotate(bench, system, bench.books, POSTGRES).seconds
-        yield {
+        row = {
             "system": system.name,
             "words/s": round(words / whole),
             "× NLTK": round(nltk.seconds / whole, 2),
             "100-word documents / books": round(whole / in_pieces, 2),
-            "Postgres / SQLite": round(whole / on_postgres, 2),
         }
+        if POSTGRES in bench.choices.databases:
+            on_postgres = _annotate(bench, system, bench.books, POSTGRES).seconds
+            row["Postgres / SQLite"] = round(whole / on_postgres, 2)
+        yield row
 
 
 def of_options(bench: Bench) -> Iterator[Row]:

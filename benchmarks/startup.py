@@ -6,7 +6,8 @@ from pathlib import Path
 from unittest.mock import patch
 
 from benchmarks import measuring
-from benchmarks.bench import SQLITE, Bench, Row
+from benchmarks.bench import Bench, Row
+from benchmarks.databases import SQLITE
 from benchmarks.measuring import Measured
 
 SENTENCE = "They pulled the canoe up on the muddy bank of the river."
@@ -28,7 +29,7 @@ def waits(bench: Bench) -> Iterator[Row]:
         yield _row("wn.add", measuring.python("-c", add))
         for kind in bench.choices.databases:
             for which in ("first", "second"):
-                db = bench.empty_database(kind)
+                db = bench.databases.empty(kind)
                 run = measuring.command("annotate", note, "--lexicon", bench.wordnet, "--db", db)
                 row = _row(f"annotate one sentence into a {which} {kind} database", run)
                 if kind == SQLITE:
