@@ -166,6 +166,11 @@ def test_a_page_that_is_turned_reads_the_same():
     assert read_texts("a.pdf", pdf(turned)) == [" ".join(LEFT)]
 
 
+def test_a_font_of_infinite_size_stops_nothing():
+    page = [line("The dog ran.", 50, 100), line("Huge", 50, 200, size="10" * 500)]
+    assert "The dog ran." in read_texts("a.pdf", pdf(page))[0]
+
+
 def test_a_scanned_page_among_others_is_noted():
     (document,), notes = read("a.pdf", pdf([line("Text.", 50, 300)], [PICTURE]))
     assert document.text == "Text."

@@ -122,8 +122,10 @@ def _header(message: EmailMessage, name: str) -> str:
     """Decoded, but not parsed as an address or an id, which fails on much real mail."""
     for key, value in message.raw_items():
         if key.lower() == name:
-            text = files.decode(value.encode(errors="surrogateescape"))[0]
-            return str(email.policy.default.header_factory("comments", " ".join(text.split())))
+            text = " ".join(files.decode(value.encode(errors="surrogateescape"))[0].split())
+            if "=?" not in text:  # Nothing is encoded, and the parser is slow on a long header.
+                return text
+            return str(email.policy.default.header_factory("comments", text))
     return ""
 
 

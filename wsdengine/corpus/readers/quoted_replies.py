@@ -7,7 +7,7 @@ _QUOTE_MARKS = re.compile(r"^ ?>[> ]*", re.MULTILINE)
 _ATTRIBUTION = re.compile(
     r"""
     ^(?:
-        (?:On|Am|Le|El|Il|Em|Op)\ [^\n]*\d[^\n]*\n(?=[^\n]*@|wrote:)[^\n]*  # wrapped in two
+        (?:On|Am|Le|El|Il|Em|Op)\ [^\n\d]*\d[^\n]*\n(?=[^\n]*@|wrote:)[^\n]*  # wrapped in two
       | (?:On|Am|Le|El|Il|Em|Op)\ (?=[^\n]*(?:@|\d:\d\d))[^\n]*
       | [^\n]*\b(?:wrote|writes)
     ):[ ]*\n\s*(?=^[ ]?>|\Z)

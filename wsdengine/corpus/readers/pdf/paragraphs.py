@@ -56,7 +56,7 @@ def _placed(lines: list[Line], page: int) -> Iterator[_Placed]:
     for index, line in enumerate(lines):
         neighbours = lines[max(index - 3, 0) : index + 4]
         reaches = [other.right for other in neighbours if abs(other.left - line.left) < 50]
-        yield _Placed(line, page, max(reaches))
+        yield _Placed(line, page, max([line.right, *reaches]))
 
 
 def _usual_spacing(lines: list[_Placed]) -> float:
