@@ -25,8 +25,6 @@ from wsdengine.text.vocabulary import HASHED_ROWS, Vocabulary
 WORD_VECTORS = "sentence-transformers/all-MiniLM-L6-v2"
 EPOCHS = 13
 SENTENCES_A_STEP = 128
-WORD_DROPOUT = 0.07
-"""How often a word is hidden, so that the tagger learns to do without it."""
 
 
 def entry_index(inventory: Inventory) -> EntryIndex:
@@ -81,10 +79,7 @@ def schedule(
 
 def scored(model: Network, examples: Examples) -> tuple[torch.Tensor, torch.Tensor]:
     """The model's scores, and the targets."""
-    rows, mask, positions = map(torch.from_numpy, examples.given)
-    if model.training:
-        rows[torch.rand(len(rows)) < WORD_DROPOUT, 0] = HASHED_ROWS
-    return model(rows, mask)[positions], torch.from_numpy(examples.targets)
+    return model(examples.given), torch.from_numpy(examples.targets)
 
 
 def mean_loss(scores: torch.Tensor, targets: torch.Tensor) -> torch.Tensor:
@@ -140,7 +135,5 @@ def train(data: Path, inventory: Inventory, tests: list[str], work: Path, output
     loop.fit(model, [optimizer], steps, loss, report, work / "tagger.pt", every=1000)
     output.mkdir(parents=True, exist_ok=True)
     sample = maker.examples([noise.restyled(sentence) for sentence in steps[0] + steps[1]]).given
-    export(
-        model, torch.from_numpy(sample.rows), torch.from_numpy(sample.mask), output / "tagger.onnx"
-    )
+    export(model, sample, output)
     (output / "words.txt").write_text("\n".join(words), encoding="utf-8")

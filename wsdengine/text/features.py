@@ -10,13 +10,13 @@ import numpy as np
 from wsdengine.text import markup
 from wsdengine.text.entry_index import NONE, Matches
 from wsdengine.text.morphology import POS
-from wsdengine.text.vocabulary import Flag, Tokens, Vocabulary, hashed
+from wsdengine.text.vocabulary import HASHED_ROWS, Flag, Tokens, Vocabulary, hashed
 
 # The tagger's classes follow the four parts of speech. Its last three outputs are yes-or-no.
 FUNCTION, PERSON, GROUP, PLACE, IS_INFLECTED, IS_MULTIWORD, IS_PARTICLE = range(4, 11)
 CLASSES, OUTPUTS = 8, 11
-GAP = 2
-"""Empty positions between sentences: the widest step that a tagger layer takes."""
+STEPS = (1, 2)
+"""How far to either side a layer of the tagger may look."""
 
 
 class Style(IntEnum):
@@ -78,11 +78,24 @@ class TokenisedText:
 
 
 class TaggerInput(NamedTuple):
-    """Features with a gap after each sentence, and where each token is among them."""
+    """Tokens with the same features share a row of them, so that it is embedded only once."""
 
     rows: np.ndarray
-    mask: np.ndarray
-    positions: np.ndarray
+    row_of_token: np.ndarray
+    sentence: np.ndarray
+
+    def windows(self, step: int) -> np.ndarray:
+        """For each token: the one `step` before it, itself, and the one `step` after it.
+
+        Tokens are numbered from 1 here, and 0 stands for a place outside the sentence.
+        """
+        numbers = np.arange(1, len(self.sentence) + 1, dtype=np.int32)
+        is_near = self.sentence[step:] == self.sentence[:-step]
+        windows = np.zeros((len(numbers), 3), np.int32)
+        windows[step:, 0] = numbers[:-step] * is_near
+        windows[:, 1] = numbers
+        windows[:-step, 2] = numbers[step:] * is_near
+        return windows
 
 
 def tokenise(vocabulary: Vocabulary, text: str, sentence_starts: np.ndarray) -> TokenisedText:
@@ -106,21 +119,26 @@ def possible_multiwords(vocabulary: Vocabulary, text: TokenisedText) -> Matches:
 
 
 def tagger_input(text: TokenisedText, multiwords: Matches, lemmas: list[str]) -> TaggerInput:
-    count = len(text.tokens)
+    tokens = text.tokens
     has_entry = multiwords.entries != NONE
-    begins, ends = np.full(count, _BEGINS[0]), np.full(count, _ENDS[0])
-    begins[multiwords.first] = _BEGINS[has_entry @ _POS_BITS]
-    ends[multiwords.last] = _ENDS[has_entry @ _POS_BITS]
+    begins, ends = np.zeros((2, len(tokens)), np.int64)
+    begins[multiwords.first] = ends[multiwords.last] = has_entry @ _POS_BITS
     entries = multiwords.entries[np.arange(len(has_entry)), has_entry.argmax(1)]
-    which = np.full(count, _NO_MULTIWORD)
+    which = np.full(len(tokens), _NO_MULTIWORD)
     which[multiwords.first] = [hashed("m" + lemmas[entry]) for entry in entries.tolist()]
-    style = _STYLES[text.style, text.tokens.has(Flag.CAPITAL).astype(int)]
-    features = np.column_stack([text.tokens.features, begins, ends, which, style])
 
-    sentences_before = np.cumsum(~text.continues) - ~text.continues
-    positions = np.arange(count) + GAP * sentences_before
-    rows = np.zeros((positions[-1] + 1 + GAP, features.shape[1]), np.int32)
-    rows[positions] = features
-    mask = np.zeros((len(rows), 1), np.float32)
-    mask[positions] = 1
-    return TaggerInput(rows, mask, positions)
+    all_in_one = np.ravel_multi_index(
+        (tokens.type, begins, ends, which, text.style),
+        (tokens.type.max() + 1, len(_BEGINS), len(_ENDS), HASHED_ROWS, len(Style)),
+    )
+    distinct, row_of_token = np.unique(all_in_one, return_inverse=True)
+    example = np.zeros(len(distinct), np.int64)
+    example[row_of_token] = np.arange(len(tokens))
+    features = [
+        tokens.features[example],
+        _BEGINS[begins[example]],
+        _ENDS[ends[example]],
+        which[example],
+        _STYLES[text.style[example], tokens.has(Flag.CAPITAL)[example].astype(int)],
+    ]
+    return TaggerInput(np.column_stack(features).astype(np.int32), row_of_token, text.sentence)

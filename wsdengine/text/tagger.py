@@ -5,7 +5,7 @@ from itertools import pairwise
 import numpy as np
 
 from wsdengine.text import runtime
-from wsdengine.text.features import GAP, TaggerInput
+from wsdengine.text.features import STEPS, TaggerInput
 from wsdengine.text.vocabulary import HASHED_ROWS
 
 _FOLDER = runtime.MODELS / "tagger"
@@ -13,7 +13,7 @@ _TOKENS_A_CALL = 1024  # keeps the layers' states in the processor's cache
 
 
 def fingerprint() -> str:
-    return runtime.fingerprint(_FOLDER, ("tagger.onnx", "words.txt"))
+    return runtime.fingerprint(_FOLDER, ("embedding.onnx", "layers.onnx", "words.txt"))
 
 
 def known_words() -> list[str]:
@@ -29,22 +29,26 @@ def logistic(scores: np.ndarray) -> np.ndarray:
 
 class Tagger:
     def __init__(self) -> None:
-        self._model = runtime.open_model(_FOLDER / "tagger.onnx")
+        self._embedding = runtime.open_model(_FOLDER / "embedding.onnx")
+        self._layers = runtime.open_model(_FOLDER / "layers.onnx")
         self.words = {word: row for row, word in enumerate(known_words(), HASHED_ROWS + 1)}
 
     def scores(self, given: TaggerInput) -> np.ndarray:
         """A row per token. No sentence's scores depend on another sentence."""
-        positions = given.positions
-        if len(given.rows) <= _TOKENS_A_CALL:
-            return np.asarray(self._run(given.rows, given.mask)[positions])
-        sentence_starts = positions[np.diff(positions, prepend=-1 - GAP) > GAP]
+        embedded = self._embedded(given.rows)
+        windows = {step: given.windows(step) for step in STEPS}
+        sentence_starts = np.flatnonzero(np.diff(given.sentence, prepend=-1))
         cuts = sentence_starts[np.diff(sentence_starts // _TOKENS_A_CALL, prepend=-1) != 0]
-        parts = [
-            self._run(given.rows[start:end], given.mask[start:end])
-            for start, end in pairwise([*cuts.tolist(), len(given.rows)])
-        ]
-        return np.asarray(np.concatenate(parts)[positions])
+        parts = []
+        for start, end in pairwise([*cuts.tolist(), len(given.sentence)]):
+            inputs = {"state": embedded.take(given.row_of_token[start:end], 0)}
+            for step in STEPS:
+                inputs[f"windows {step}"] = np.maximum(windows[step][start:end] - start, 0)
+            parts += self._layers.run(None, inputs)
+        return np.concatenate(parts)
 
-    def _run(self, rows: np.ndarray, mask: np.ndarray) -> np.ndarray:
-        scores: np.ndarray = self._model.run(None, {"rows": rows, "mask": mask})[0]
-        return scores
+    def _embedded(self, rows: np.ndarray) -> np.ndarray:
+        parts = []
+        for start in range(0, len(rows), _TOKENS_A_CALL):
+            parts += self._embedding.run(None, {"rows": rows[start : start + _TOKENS_A_CALL]})
+        return np.concatenate(parts)
