@@ -21,17 +21,20 @@ _MOST_CHARACTERS_A_WORD, _FEWEST_CHARACTERS_A_WORD = 10, 3
 _BLOCK_CHARACTERS = 100_000  # the most that the sentence splitter is given at once
 _LONGEST_WRAPPED_LINE = 160
 
-_BLANK_LINES = re.compile(r"(?:\r\n|\n|\r(?!\n))(?:[^\S\r\n]*+[\r\n])++\s*|[\f\u2029]\s*")
-_LINE = re.compile(r"[^\r\n]+[\r\n]*")
-_QUOTE = re.compile(r"""["“”„«»`‘]|['’](?:(?<![^\W\d].)|(?![^\W\d]))""")
+# A pattern that is searched for begins with one set of characters, for which `re` looks quickly.
+_BLANK_LINES = re.compile(
+    r"[\r\n\f\u2029](?:(?<=[\f\u2029])|(?:(?<=\r)\n)?+(?:[^\S\r\n]*+[\r\n])++)\s*"
+)
+# An apostrophe between letters is no quote.
+_QUOTE = re.compile(r"""["“”„«»`‘'’](?!(?<=[^\W\d]['’])[^\W\d])""")
 _OPENING_QUOTE = re.compile(r"""(?<=\s)["“„«`‘']+$""")
 _MOST_WORDS = re.compile(rf"(?:\S++\s++){{{MAX_SENTENCE_WORDS}}}(?=\S)")
 _UP_TO_LAST_SPACE = re.compile(r".*\s", re.DOTALL)
 _UP_TO_LAST_MARK = re.compile(r".*\W", re.DOTALL)
 # The splitter needs a space after a sentence, and does not know HTML's line breaks.
 _END_WITHOUT_SPACE = re.compile(
-    r"[.!?](?<=[a-z]{3}.)(?=[A-Z][a-z]*+(?:[ ,'’]|[.!?](?!\w)))"
-    r"|<(?i:br ?/?|/p|/li|/div|/h[1-6]|/td)>(?=\s*+[A-Z])"
+    r"[.!?<](?:(?<=[a-z]{3}[.!?])(?=[A-Z][a-z]*+(?:[ ,'’]|[.!?](?!\w)))"
+    r"|(?<=<)(?i:br ?/?|/p|/li|/div|/h[1-6]|/td)>(?=\s*+[A-Z]))"
 )
 _WORD_AND_STOP = re.compile(r"\b(\w+)\.\s*$")
 _NOT_SPACE = re.compile(r"\S|\Z")
@@ -52,7 +55,11 @@ def paragraph_starts(text: str) -> list[int]:
 
 
 def _lines(text: str, start: int, end: int) -> Iterator[tuple[int, str]]:
-    return ((line.start(), line[0].strip()) for line in _LINE.finditer(text, start, end))
+    """Where each line begins, and its text without the space around it."""
+    for line in text[start:end].replace("\r", "\n").split("\n"):
+        if line:
+            yield start, line.strip()
+        start += len(line) + 1
 
 
 def _ends_paragraph(line: str, following: str, width: int) -> bool:
