@@ -114,4 +114,4 @@ def test_a_repeat_resumes_from_the_checkpoints(trained):
     again = trained.train("again", teacher="no such pipeline")
     assert (trained.work / "tagger.pt").stat().st_mtime_ns == stamp
     assert (again / "words.txt").read_text() == (trained.model / "words.txt").read_text()
-    assert (again / "tagger.onnx").exists()
+    assert (again / "layers.onnx").exists()
