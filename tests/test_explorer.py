@@ -16,6 +16,7 @@ import pytest
 from bs4 import BeautifulSoup
 
 import wsdengine
+from tests.conftest import execute
 from tests.wordnets import key
 from wsdengine.api.opening import opened
 from wsdengine.db import tables
@@ -104,6 +105,13 @@ def test_texts_are_disambiguated_in_batches_and_not_stored(sqlite):
     assert answers == [list(map(asdict, one)) for one in wsdengine.Disambiguator().pipe(texts)]
     assert [[row["word"] for row in one] for one in answers[:2]] == [["dog"], []]
     assert len(wsdengine.list_documents()) == 3
+
+
+def test_texts_are_read_by_the_corpuss_tagger(sqlite):
+    client = client_for(sqlite)
+    execute(sqlite, "UPDATE corpora SET tagger = 'spacy:xx_no_such_pipeline'")
+    answer = client.post("/api/disambiguate", json={"texts": ["The dog."]})
+    assert "xx_no_such_pipeline" in answer.json["error"]
 
 
 def test_a_correction_shows_at_once_and_can_be_learned_from(db):

@@ -97,3 +97,12 @@ def test_spacy_finds_it_without_an_import_and_without_loading_the_engine(tmp_pat
         f"assert '{spacy_component.__name__}' in sys.modules and 'sqlalchemy' not in sys.modules"
     )
     subprocess.run([sys.executable, "-c", code], check=True, cwd=tmp_path)
+
+
+@pytest.mark.parametrize(
+    "url", ["postgresql://me:secret@/name", "postgresql:///name?password=secret"]
+)
+def test_a_password_is_kept_out_of_the_saved_config(url):
+    with pytest.raises(wsdengine.InputError, match="PGPASSWORD") as refusal:
+        spacy.blank("en").add_pipe("wsdengine", config={"db": url})
+    assert "secret" not in str(refusal.value)

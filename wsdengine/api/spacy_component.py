@@ -53,8 +53,14 @@ def make_component(
     language: str | None,
 ) -> "SenseComponent":
     from wsdengine.api.disambiguator import Disambiguator
+    from wsdengine.db import urls
     from wsdengine.text.language import plain_code
 
+    if db and (urls.parse(db).password or "password" in urls.parse(db).query):
+        raise InputError(
+            "spaCy saves a component's config with the pipeline, so `db` must not hold a password. "
+            "Put the password in $PGPASSWORD, or the whole URL in $WSDENGINE_DB."
+        )
     disambiguator = Disambiguator(
         db=db, lexicon=lexicon, method=method, options=options, lessons=lessons, language=language
     )

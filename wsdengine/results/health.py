@@ -23,6 +23,8 @@ class CorpusInfo:
     documents: int
     words: int
     current_run: int | None
+    tagger: str | None
+    """None stands for the built-in one."""
 
 
 def corpus_listing(session: Session) -> list[CorpusInfo]:

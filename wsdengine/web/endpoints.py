@@ -79,13 +79,14 @@ class _Corrections(_Body):
 def disambiguate() -> Response:
     site = current_site()
     body = questions.checked(_Texts, request.get_json())
-    lexicon = None
-    if corpus := body.corpus or site.corpus:
-        lexicons = {info.corpus: info.lexicon for info in wsdengine.list_corpora(db=site.db)}
-        if corpus not in lexicons:
-            raise unknown("corpus", corpus, lexicons)
-        lexicon = lexicons[corpus]
-    return json_response(list(site.disambiguator(lexicon).pipe(body.texts)))
+    lexicon = tagger = None
+    corpora = {info.corpus: info for info in wsdengine.list_corpora(db=site.db)}
+    only_corpus = next(iter(corpora)) if len(corpora) == 1 else None
+    if corpus := body.corpus or site.corpus or only_corpus:
+        if corpus not in corpora:
+            raise unknown("corpus", corpus, corpora)
+        lexicon, tagger = corpora[corpus].lexicon, corpora[corpus].tagger
+    return json_response(list(site.disambiguator(lexicon, tagger).pipe(body.texts)))
 
 
 @blueprint.post("/correct")

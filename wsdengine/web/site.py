@@ -30,7 +30,7 @@ class Site:
         """The corpus that is meant where a request names none."""
         self.read_only = read_only
         self._answers: dict[str, _Remembered] = {}
-        self._disambiguators: dict[str | None, wsdengine.Disambiguator] = {}
+        self._disambiguators: dict[tuple[str | None, str | None], wsdengine.Disambiguator] = {}
         self._lock = threading.Lock()
 
     def versions(self) -> dict[str, str]:
@@ -52,11 +52,13 @@ class Site:
         self._answers[key] = _Remembered(answer, time.monotonic() + _SECONDS_REMEMBERED[name])
         return answer
 
-    def disambiguator(self, lexicon: str | None) -> "wsdengine.Disambiguator":
+    def disambiguator(self, lexicon: str | None, tagger: str | None) -> "wsdengine.Disambiguator":
         with self._lock:
-            if lexicon not in self._disambiguators:
-                self._disambiguators[lexicon] = wsdengine.Disambiguator(db=self.db, lexicon=lexicon)
-            return self._disambiguators[lexicon]
+            if (lexicon, tagger) not in self._disambiguators:
+                self._disambiguators[lexicon, tagger] = wsdengine.Disambiguator(
+                    db=self.db, lexicon=lexicon, tagger=tagger
+                )
+            return self._disambiguators[lexicon, tagger]
 
 
 def current_site() -> Site:
