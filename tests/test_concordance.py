@@ -141,7 +141,7 @@ def test_a_document_reads_back_whole_and_by_pages(prose, monkeypatch):
 def test_documents_are_listed_by_name(annotated):
     listed = wsdengine.list_documents(limit=2, db=annotated)
     assert ([(one.document, one.words) for one in listed], listed.total) == (
-        [("B", 8), ("a", 9)],
+        [("a", 9), ("B", 8)],
         3,
     )
     (only,) = wsdengine.list_documents(containing="b", where={"year": "2020..2021"}, db=annotated)

@@ -14,6 +14,7 @@ from wsdengine.errors import InputError
 from wsdengine.lexicon.lexicon import SenseDetails
 from wsdengine.records import CORRECTION, DECIDED_BY
 from wsdengine.results.paging import Page
+from wsdengine.results.statistics.metadata import natural_order
 from wsdengine.results.statistics.selection import Selection
 from wsdengine.results.stored import Passage, Row, Stored, groups_of_passages, probability
 
@@ -86,9 +87,10 @@ def listing(
     wanted = (containing or "").casefold()
     # Python compares and orders the names, because the two databases would differ in both.
     names = session.rows(sa.select(texts.name, texts.id).filter_by(corpus_id=selection.corpus.id))
-    matching = sorted(
+    matching = [
         (name, text_id) for name, text_id in names if text_id in words and wanted in name.casefold()
-    )
+    ]
+    matching.sort(key=lambda match: (natural_order(match[0]), match[0]))
     shown = matching[window]
     metadata = metadata_of(session, [text_id for _, text_id in shown])
     listed = [DocumentInfo(name, words[text_id], metadata[text_id]) for name, text_id in shown]

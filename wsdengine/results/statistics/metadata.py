@@ -13,6 +13,7 @@ from wsdengine.db import arrays
 from wsdengine.db.database import Session
 from wsdengine.errors import InputError, unknown
 from wsdengine.pairs import conditions
+from wsdengine.results.statistics.dates import iso_dates
 
 Value = str | int | float | bool
 Where = Mapping[str, Value | Iterable[Value]] | str | Sequence[str]
@@ -28,7 +29,9 @@ DOCUMENT = "document"
 _NUMBER = re.compile(r"-?\d+(\.\d+)?")
 _YEAR_FIRST = re.compile(r"\d{4}(?!\d)")
 _MONTH_FIRST = re.compile(r"\d{4}-\d\d")
+_DIGITS = re.compile(r"\d+")
 _LISTED_VALUES = 30
+_DATES_ADVICE = "Write dates as 1994-03-02, which can be read in only one way, or leave out --bin."
 
 
 def field_names(session: Session, corpus_ids: Sequence[int]) -> list[str]:
@@ -45,7 +48,17 @@ def texts_by_value(session: Session, corpus_ids: Sequence[int], field: str) -> T
         raise unknown("metadata field", field, [*field_names(session, corpora)[:50], DOCUMENT])
     text_ids, sizes = arrays.unpack(lists)
     groups = np.split(text_ids, np.cumsum(sizes))[:-1]
+    if dates := iso_dates(values):
+        return _merged(zip(map(dates.__getitem__, values), groups, strict=True))
     return _in_order(dict(zip(values, groups, strict=True)))
+
+
+def _merged(groups: Iterable[tuple[str, np.ndarray]]) -> TextsByValue:
+    """Join the groups that have the same value."""
+    parts_by_value = defaultdict(list)
+    for value, texts in groups:
+        parts_by_value[value].append(texts)
+    return _in_order({value: np.concatenate(parts) for value, parts in parts_by_value.items()})
 
 
 def _in_order(groups: TextsByValue) -> TextsByValue:
@@ -53,9 +66,14 @@ def _in_order(groups: TextsByValue) -> TextsByValue:
 
     def place(value: str) -> tuple[float, str, str]:
         number = number_in(value)
-        return math.inf if number is None else number, value.casefold(), value
+        return math.inf if number is None else number, natural_order(value), value
 
     return {value: groups[value] for value in sorted(groups, key=place)}
+
+
+def natural_order(text: str) -> str:
+    """A key that sorts by the alphabet, but puts "part 2" before "part 10"."""
+    return _DIGITS.sub(lambda digits: digits[0].zfill(20), text.casefold())
 
 
 def number_in(value: str) -> float | None:
@@ -112,6 +130,8 @@ def _is_between(value: str, low: str, high: str) -> bool:
     if all(_NUMBER.fullmatch(end) for end in (low, high) if end):
         number = number_in(value)
         return number is not None and float(low or "-inf") <= number <= float(high or "inf")
+    if _MONTH_FIRST.match(low or high) and not _YEAR_FIRST.match(value):
+        return False
     return low <= value and value[: len(high)] <= high
 
 
@@ -120,24 +140,22 @@ def in_bins(groups: TextsByValue, width: int | str) -> TextsByValue:
     width = "1" if width == "year" else str(width)
     if width != "month" and not (width.isdecimal() and int(width) > 0):
         raise InputError(f"A bin is `year`, `month` or a whole number such as 10, not '{width}'.")
-    merged = defaultdict(list)
-    for value, texts in groups.items():
-        if value:  # an empty cell counts as no value
-            merged[_month(value) if width == "month" else _range(value, int(width))].append(texts)
-    return _in_order({name: np.concatenate(parts) for name, parts in merged.items()})
+    return _merged(
+        (_month(value) if width == "month" else _range(value, int(width)), texts)
+        for value, texts in groups.items()
+        if value  # An empty cell counts as no value.
+    )
 
 
 def _month(value: str) -> str:
     if month := _MONTH_FIRST.match(value):
         return month[0]
-    raise InputError(f"'{value}' is not a date such as 1994-03-02. Leave out --bin.")
+    raise InputError(f"Cannot tell which month '{value}' is in. {_DATES_ADVICE}")
 
 
 def _range(value: str, width: int) -> str:
     number = number_in(value)
     if number is None:
-        raise InputError(
-            f"'{value}' is not a number or a date such as 1994-03-02. Leave out --bin."
-        )
+        raise InputError(f"'{value}' is not a number or a date that is clear. {_DATES_ADVICE}")
     start = math.floor(number / width) * width
     return str(start) if width == 1 else f"{start}..{start + width - 1}"
