@@ -121,6 +121,11 @@ def test_conditions_may_be_written_as_on_the_command_line(sqlite):
         ]
 
 
+def test_a_whole_number_matches_the_float_that_a_data_frame_made_of_it(sqlite):
+    wsdengine.annotate({"id": "a", "year": 2020.0, "text": "The dog."}, method="first-sense")
+    assert len(wsdengine.list_documents(where={"year": 2020})) == 1
+
+
 def test_a_document_reads_back_whole_and_by_pages(prose, monkeypatch):
     monkeypatch.setattr(documents, "_WORDS_A_PAGE", 25)
     whole = wsdengine.read_document("d2", db=prose)

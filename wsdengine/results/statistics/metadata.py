@@ -116,6 +116,9 @@ def _matching_values(field: str, pattern: str, groups: TextsByValue) -> list[str
     if ".." in pattern:
         low, _, high = pattern.partition("..")
         values = [value for value in groups if _is_between(value, low, high)]
+    elif _NUMBER.fullmatch(pattern):
+        # A data frame writes 2020 as 2020.0 once its column has had a gap.
+        values = [value for value in groups if value == f"{pattern}.0"]
     else:
         values = [value for value in groups if fnmatchcase(value, pattern)]
     if not values:
