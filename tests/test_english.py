@@ -157,3 +157,52 @@ def test_hybrid_gives_a_new_sense_a_vector_from_its_gloss(wordnet, tmp_path):
     assert not is_own("She split the pod and ate the ripe green peas.")
     # A capital neither hands a word to the user's sense nor takes its row away.
     assert not is_own("Pod split, and the ripe green peas fell out.")
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("My cell phone died.", ["cellphone", "die"]),
+        ("Prices rose five per cent.", ["price", "rise", "five", "percent"]),
+        ("Well, we are going to call.", ["call"]),
+        ("She did not take the big one.", ["not", "take", "big"]),
+        ("Drought, hail and disease ruin crops.", ["drought", "hail", "disease", "ruin", "crop"]),
+        ("Slack broke, so we typed it in Word.", ["break", "so", "type"]),
+        ("Read the commit. Old commits vanish.", ["read", "old", "vanish"]),
+    ],
+)
+def test_which_words_get_a_row(wordnet, text, expected):
+    assert lemmas(wordnet, text) == expected
+
+
+MANUAL = "The server reads its default configuration from a file in that directory. "
+
+
+def test_a_term_of_software_has_no_row_only_in_a_passage_about_software(wordnet):
+    sentence = "Then the stream is closed."
+    reader = wsdengine.Disambiguator(db=wordnet, method="first-sense")
+    in_manual, alone = reader.pipe([MANUAL + sentence, sentence])
+    assert "stream" not in [row.lemma for row in in_manual]
+    assert "stream" in [row.lemma for row in alone]
+
+
+def test_an_own_sense_keeps_a_term_of_software(wordnet, tmp_path):
+    db = shutil.copy(wordnet, tmp_path / "own.db")
+    (tmp_path / "own.csv").write_text("lemma,pos,definition\nstream,n,a sequence of bytes\n")
+    wsdengine.load_lexicon(tmp_path / "own.csv", db=db)
+    rows = wsdengine.disambiguate(
+        MANUAL + "Then the stream is closed.", db=db, method="first-sense"
+    )
+    assert "stream" in [row.lemma for row in rows]
+
+
+def test_an_acronym_has_no_row_where_the_passage_gives_it_another_meaning(wordnet):
+    assert "ecm" in lemmas(wordnet, "The jet used ECM against the radar.")
+    assert "ecm" not in lemmas(wordnet, "Cells build an extracellular matrix (ECM). ECM is stiff.")
+    assert "tnf" in lemmas(wordnet, "Cells release tumor necrosis factor (TNF) early.")
+
+
+def test_a_short_acronym_has_no_row_among_others_that_the_lexicon_lacks(wordnet):
+    found = lemmas(wordnet, "We gave PBMC, EGFR and NSCLC samples LPS, and read DNA in ES cells.")
+    assert "dna" in found
+    assert not {"lp", "es"} & set(found)

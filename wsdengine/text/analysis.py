@@ -2,15 +2,16 @@
 
 import numpy as np
 
-from wsdengine.text import casing, features, grammar, multiwords, names
+from wsdengine.text import casing, features, grammar, multiwords, names, products, technical
 from wsdengine.text.entry_index import NONE, EntryIndex
 from wsdengine.text.features import TokenisedText
+from wsdengine.text.surroundings import Surroundings
 from wsdengine.text.tagger import Tagger
 from wsdengine.text.units import Units, single_words
 from wsdengine.text.vocabulary import Flag, Vocabulary
 from wsdengine.text.words import Words
 
-VERSION = 2
+VERSION = 3
 """Raise it when the rules change, so that stored analyses are redone."""
 
 # A word that is less likely than this to be rightly analysed gets no row.
@@ -22,24 +23,29 @@ class Analyser:
         self._index = index
         self._tagger = Tagger()
         self._vocabulary = Vocabulary(index, self._tagger.words)
+        self._software_terms = technical.SoftwareTerms(index)
 
     def words(self, text: str, sentence_starts: np.ndarray, passage_starts: np.ndarray) -> Words:
         index = self._index
         tokenised = features.tokenise(self._vocabulary, text, sentence_starts)
         if not len(tokenised.tokens):
             return Words.certain([], [], [], [])
-        folded = self._vocabulary.folded
+        around = Surroundings(tokenised, self._vocabulary.folded, passage_starts)
         matches = features.possible_multiwords(self._vocabulary, tokenised)
         scores = self._tagger.scores(features.tagger_input(tokenised, matches, index.lemmas))
 
         units = single_words(tokenised, scores, index)
-        multiwords.join(tokenised, matches, scores, index, units)
+        multiwords.join(tokenised, around, matches, scores, index, units)
+        multiwords.join_open_spellings(tokenised, around, index, units)
         multiwords.join_separated_verbs(tokenised, scores, index, units)
-        casing.adopt_common_nouns(tokenised, index, units)
-        casing.read_case(tokenised, index, units)
-        names.resolve(tokenised, folded, passage_starts, index, units)
-        grammar.silence(tokenised, index, units)
-        casing.expand_abbreviations(tokenised, folded, index, units)
+        products.silence(tokenised, around, index, units)
+        casing.adopt_common_nouns(tokenised, around, scores, index, units)
+        casing.read_case(tokenised, around, index, units)
+        names.resolve(tokenised, around, index, units)
+        grammar.silence(tokenised, around, index, units)
+        technical.silence_acronyms(tokenised, around, index, units)
+        self._software_terms.silence(around, units)
+        casing.expand_abbreviations(tokenised, around, index, units)
         return _kept_words(tokenised, units)
 
 

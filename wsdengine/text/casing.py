@@ -5,15 +5,17 @@ import numpy as np
 from wsdengine.records import Kind
 from wsdengine.text import spellings
 from wsdengine.text.entry_index import NONE, EntryIndex
-from wsdengine.text.features import GROUP, PERSON, Style, TokenisedText
-from wsdengine.text.morphology import NOUN, POS
+from wsdengine.text.features import CLASSES, GROUP, PERSON, Style, TokenisedText
+from wsdengine.text.morphology import ADJECTIVE, NOUN, POS
+from wsdengine.text.stopwords import word_set
+from wsdengine.text.surroundings import Surroundings
 from wsdengine.text.units import Units
 from wsdengine.text.vocabulary import Flag
 from wsdengine.text.words import LetterCase
 
 _CAPITALISED = Kind.PROPER | Kind.BODY
 # An entry with a lower weight was seen at most once or twice in WordNet's tagged text.
-_EVERYDAY_WEIGHT = 4
+EVERYDAY_WEIGHT = 4
 
 # What is left of a word's certainty in each doubtful case. These are judged, not fitted: no
 # labelled text has enough such words.
@@ -24,7 +26,20 @@ _RARE_SHORT_WORD = 0.55  # WordNet has few of the things that "CAT" or "ert" can
 _BESIDE_A_NUMBER = 0.97
 
 
-def adopt_common_nouns(text: TokenisedText, index: EntryIndex, units: Units) -> None:
+# Nouns that are used like names, with a capital and no article.
+_USED_AS_NAMES = word_set(
+    """
+    parliament government cabinet council congress senate mother father mom mommy mum mummy dad
+    daddy mama papa grandma grandpa granny
+    """
+)
+# The tagger's probability for a noun, above which a capital that is explained makes no name.
+_PERHAPS_A_NOUN = 0.1
+
+
+def adopt_common_nouns(
+    text: TokenisedText, around: Surroundings, scores: np.ndarray, index: EntryIndex, units: Units
+) -> None:
     """Make nouns of some lone words that the tagger took for names, by their capital or place."""
     tokens = text.tokens
     is_name = units.label >= PERSON
@@ -40,22 +55,37 @@ def adopt_common_nouns(text: TokenisedText, index: EntryIndex, units: Units) -> 
     # "The Committee met", but not "the Apple store" or "the University of Leeds".
     is_term = text.of_previous(tokens.has(Flag.DETERMINER))[at] & ~tokens.has(Flag.UPPER)[at]
     is_term &= ~text.of_next(units.label == NOUN)[at] & is_common
-    is_term &= (units.label[at] != PERSON) | (index.weights[noun] >= _EVERYDAY_WEIGHT)
+    is_term &= (units.label[at] != PERSON) | (index.weights[noun] >= EVERYDAY_WEIGHT)
     # A user's own sense must not win by a capital, nor lose by one.
     has_own_sense = is_common & (kinds & Kind.OWN != 0)
     # "fbi" and "PCR" are names only in that they are spelt like nothing else.
     is_spelt_out = tokens.has(Flag.LOWER | Flag.UPPER)[at] & (units.label[at] == GROUP)
     is_spelt_out &= ~is_common & (kinds & _CAPITALISED != 0)
 
+    is_used_as_name = is_common & around.is_among(at, _USED_AS_NAMES)
+
+    odds = np.exp(scores[at, :CLASSES] - scores[at, :CLASSES].max(1, keepdims=True))
+    may_be_noun = (odds[:, NOUN] >= _PERHAPS_A_NOUN * odds.sum(1)) & (kinds & Kind.PERSON == 0)
+    # "Drought ruins crops", unless the passage also has "Drought" inside a sentence.
+    is_first = around.is_first_word[at]
+    noun_of_token = np.full(len(tokens), NONE)
+    noun_of_token[at] = noun
+    is_opening = is_first & is_common & may_be_noun
+    is_opening &= ~around.is_like_any(at, at[~is_first], noun_of_token)
+    # "Medicaid" and "Anglican" are written with a capital wherever they stand.
+    is_proper_noun = (kinds == Kind.PROPER) & (units.label[at] != PERSON)
+    is_proper_noun &= may_be_noun | (tokens.exact[at, ADJECTIVE] != NONE)
+
     is_adopted = is_term | has_own_sense | is_spelt_out
+    is_adopted |= is_used_as_name | is_opening | is_proper_noun
     at = at[is_adopted]
     units.label[at] = NOUN
     units.settle(at, noun[is_adopted], _DEFINED_TERM)
 
 
-def read_case(text: TokenisedText, index: EntryIndex, units: Units) -> None:
+def read_case(text: TokenisedText, around: Surroundings, index: EntryIndex, units: Units) -> None:
     """Set each unit's `letter_case`, and its `kinds`: those that agree, if its entry has any."""
-    units.letter_case = _letter_cases(text, units)
+    units.letter_case = _letter_cases(text, around, units)
     offered = index.kinds[units.entry]
     is_small = (units.letter_case == LetterCase.LOWER) | (units.letter_case == LetterCase.CARELESS)
     agreeing = np.where(is_small, Kind.COMMON, _CAPITALISED)
@@ -70,17 +100,14 @@ def read_case(text: TokenisedText, index: EntryIndex, units: Units) -> None:
     _doubt(text, index, units, disagrees & (units.label < PERSON))
 
 
-def _letter_cases(text: TokenisedText, units: Units) -> np.ndarray:
+def _letter_cases(text: TokenisedText, around: Surroundings, units: Units) -> np.ndarray:
     tokens = text.tokens
     is_headline = text.style == Style.HEADLINE
-    words = np.flatnonzero(tokens.has(Flag.CAPITAL | Flag.LOWER))
-    is_first = text.of_previous(tokens.has(Flag.OPENER))
-    is_first[words[np.diff(text.sentence[words], prepend=-1) != 0]] = True
     has_capital = tokens.has(Flag.CAPITAL) | tokens.has(Flag.CAPITAL)[units.last]
 
     cases = np.where(text.style == Style.CARELESS, LetterCase.CARELESS, LetterCase.LOWER)
     cases[has_capital] = LetterCase.CAPITAL
-    cases[has_capital & is_first] = LetterCase.SILENT
+    cases[has_capital & around.is_first_word] = LetterCase.SILENT
     cases[tokens.has(Flag.UPPER)] = LetterCase.UPPER
     cases[has_capital & is_headline] = LetterCase.SILENT
     return cases
@@ -90,7 +117,7 @@ def _doubt(text: TokenisedText, index: EntryIndex, units: Units, disagrees: np.n
     """Lower the certainty of words that are probably not the entry that they are spelt like."""
     at = np.flatnonzero((units.entry != NONE) & units.is_single)
     flags, case, entry = text.tokens.flags[at], units.letter_case[at], units.entry[at]
-    is_rare = index.weights[entry] < _EVERYDAY_WEIGHT
+    is_rare = index.weights[entry] < EVERYDAY_WEIGHT
     is_unfamiliar = is_rare & (flags & Flag.FAMILIAR == 0)
     is_short = (flags & Flag.SHORT != 0) | (case == LetterCase.UPPER)
     is_small = flags & Flag.LOWER != 0
@@ -114,7 +141,7 @@ def _doubt(text: TokenisedText, index: EntryIndex, units: Units, disagrees: np.n
 
 
 def expand_abbreviations(
-    text: TokenisedText, folded: list[str], index: EntryIndex, units: Units
+    text: TokenisedText, around: Surroundings, index: EntryIndex, units: Units
 ) -> None:
     """Beside a number, "am" is a time, "mg" is no metal, and "Fig." is no fruit."""
     tokens = text.tokens
@@ -128,7 +155,7 @@ def expand_abbreviations(
     is_alone = units.is_single | (text.of_next(tokens.has(Flag.FULL_STOP)) & units.is_unit)
     is_short_form = tokens.has(Flag.ABBREVIATION) & is_alone & (follows_number | precedes_number)
     for at in np.flatnonzero(is_short_form).tolist():
-        short = spellings.ABBREVIATIONS[folded[tokens.type[at]]]
+        short = spellings.ABBREVIATIONS[around.word(at)]
         fits = short.follows_number and follows_number[at]
         fits = fits or (short.precedes_number and precedes_number[at])
         in_full = index.spelt(short.in_full, short.pos)

@@ -15,7 +15,8 @@ _TAG = re.compile(
     rf"|/?{_NAME}(?: +{_NAME}={_VALUE}(?: +{_NAME}(?:={_VALUE})?){{0,30}})? */?"
     r")>"
 )
-_CODE_SPAN = re.compile(r"`(?<![\w`]`)`?[A-Za-z][^`'’\n]{0,80}`(?!\w)")
+_CODE_SPAN = re.compile(r"`(?<![\w`]`)`?(?:[A-Za-z0-9][^`'’\n]{0,80}|'[^`'\n]{1,80}')`(?!\w)")
+_NOT_IN_NAME = re.compile(r"[^A-Za-z`]")
 _LINE_END_HYPHEN = re.compile(r"[\-‐\u00ad](?<=[^\W\d_].)([ \t]{0,3}\r?\n[ \t]{0,40})(?=[^\W\d_])")
 
 
@@ -32,7 +33,7 @@ def readable(text: str, sentence_starts: np.ndarray) -> str:
         return hyphen[0][0] + WORD_JOINER * len(hyphen[1])
 
     def as_one_token(code: re.Match[str]) -> str:
-        return "_".join(code[0].split(" "))
+        return "`" + _NOT_IN_NAME.sub("x", code[0][1:-1]) + "`"
 
     text = _TAG.sub(blanked, text)
     text = _CODE_SPAN.sub(as_one_token, text)

@@ -3,9 +3,17 @@
 import numpy as np
 
 from wsdengine.records import Kind
-from wsdengine.text.entry_index import AS_VERB_FORM, AS_WRITTEN, NONE, EntryIndex, Matches
+from wsdengine.text.entry_index import (
+    AS_PLURAL,
+    AS_VERB_FORM,
+    AS_WRITTEN,
+    NONE,
+    EntryIndex,
+    Matches,
+)
 from wsdengine.text.features import FUNCTION, IS_MULTIWORD, IS_PARTICLE, PERSON, TokenisedText
 from wsdengine.text.morphology import ADJECTIVE, ADVERB, NOUN, VERB
+from wsdengine.text.surroundings import Surroundings
 from wsdengine.text.tagger import logistic
 from wsdengine.text.units import Units
 from wsdengine.text.vocabulary import Flag
@@ -16,11 +24,21 @@ _BEFORE_ITS_NOUN = 4.0
 # These were chosen on held-out SemCor and semeval2007. SemCor leaves many real compounds apart,
 # such as "hot dog", so the tagger is too shy of joining nouns.
 _BY_POS = np.array([0.7, -0.7, 0, 0])
+_NOUN_AND_NOUN, _ADJECTIVE_AND_NOUN = 1.8, 0.9
+_WITHOUT_OBJECT = 2.5
+
 _LONGEST_OBJECT = 5
+_SHORTEST_HALF = 3  # letters
+_OPEN_SPELLING_CERTAINTY = 0.85
 
 
 def join(
-    text: TokenisedText, matches: Matches, scores: np.ndarray, index: EntryIndex, units: Units
+    text: TokenisedText,
+    around: Surroundings,
+    matches: Matches,
+    scores: np.ndarray,
+    index: EntryIndex,
+    units: Units,
 ) -> None:
     """Make one unit of each real multiword. The words of a doubtful one lose certainty."""
     if not len(matches.first):
@@ -33,6 +51,8 @@ def join(
     ends = scores[first, :FUNCTION] + scores[last, :FUNCTION]
     # "A follow-up" is a noun, though it ends as "follow up" does.
     ends[is_hyphenated & text.tokens.has(Flag.PARTICLE)[last], VERB] += _NEVER
+    # Before a noun, "second hand" is no part of a clock.
+    ends[is_before_noun & (matches.entries[:, NOUN] != NONE), ADJECTIVE] += _BEFORE_ITS_NOUN
     pos = np.where(matches.entries != NONE, ends, -np.inf).argmax(1)
     entry = matches.entries[np.arange(len(pos)), pos]
     kinds = index.kinds[entry]
@@ -41,11 +61,16 @@ def join(
     is_known_name = has_capitals & (kinds & Kind.COMMON == 0) & ~begins_with_stop
 
     score = scores[first, IS_MULTIWORD] + _BY_POS[pos]
+    ends_with_stop = text.tokens.has(Flag.STOP)[last]
+    is_compound = (pos == NOUN) & (units.label[last] == NOUN) & ~begins_with_stop & ~ends_with_stop
+    score[is_compound & (units.label[first] == NOUN)] += _NOUN_AND_NOUN
+    score[is_compound & (units.label[first] == ADJECTIVE)] += _ADJECTIVE_AND_NOUN
     is_open_adjective = (pos == ADJECTIVE) & is_before_noun & ~begins_with_stop
-    score[is_open_adjective & ~text.tokens.has(Flag.STOP)[last]] += _BEFORE_ITS_NOUN
+    score[is_open_adjective & ~ends_with_stop] += _BEFORE_ITS_NOUN
     is_sure = is_known_name | is_hyphenated | (kinds & Kind.OWN != 0)
     score[is_sure] = np.maximum(score[is_sure], _SURELY)
     score[_is_impossible(text, matches, pos, kinds, is_hyphenated)] = _NEVER
+    score[_is_clause(text, around, matches, entry, index)] = _NEVER
     probability = logistic(score)
 
     joined = _without_overlaps(matches, score > 0)
@@ -77,16 +102,31 @@ def _is_impossible(
     # "The States" and "the City" are more often any states and any city.
     is_the_noun = is_two_word_noun & (first_flags & Flag.DETERMINER != 0)
     is_the_noun &= (kinds & Kind.COMMON == 0) & (last_flags & Flag.NOUN != 0)
-    # "Cats sleep" is no plural of "cat sleep". "Attorneys general" ends in an adjective.
-    is_clause = is_two_word_noun & (tokens.variants[first, AS_WRITTEN] == NONE)
-    is_clause &= (tokens.exact[last, ADJECTIVE:] == NONE).all(1)
     # "Pick me up" is a noun only with its hyphens.
     is_request = (pos == NOUN) & ~is_hyphenated & (last_flags & Flag.PARTICLE != 0)
     is_request &= last > first + 1
     # "Work on Sunday" says when, and not what is worked on.
     is_when = (pos == VERB) & (last_flags & Flag.PREPOSITION != 0)
     is_when &= text.of_next(tokens.has(Flag.DATE))[last]
-    return np.asarray(is_uncapitalised_person | is_the_noun | is_clause | is_request | is_when)
+    return np.asarray(is_uncapitalised_person | is_the_noun | is_request | is_when)
+
+
+def _is_clause(
+    text: TokenisedText,
+    around: Surroundings,
+    matches: Matches,
+    entry: np.ndarray,
+    index: EntryIndex,
+) -> np.ndarray:
+    """Whether a plural is only matched by its singular: "cats sleep" is no "cat sleep"."""
+    first, last, tokens = matches.first, matches.last, text.tokens
+    is_clause = (index.pos[entry] == NOUN) & (last == first + 1)
+    is_clause &= tokens.variants[first, AS_PLURAL] != NONE
+    # "Attorneys general" ends in an adjective, and "runners up" in an adverb.
+    is_clause &= (tokens.exact[last, ADJECTIVE:] == NONE).all(1)
+    for match in np.flatnonzero(is_clause).tolist():
+        is_clause[match] = not index.lemmas[entry[match]].startswith(around.word(first[match]))
+    return np.asarray(is_clause)
 
 
 def _without_overlaps(matches: Matches, is_real: np.ndarray) -> np.ndarray:
@@ -101,12 +141,40 @@ def _without_overlaps(matches: Matches, is_real: np.ndarray) -> np.ndarray:
     return np.array(kept, np.int64)
 
 
+def join_open_spellings(
+    text: TokenisedText, around: Surroundings, index: EntryIndex, units: Units
+) -> None:
+    """Join two words that the lexicon writes as one noun, such as "cell phone" and "per cent"."""
+    tokens = text.tokens
+    is_half = units.is_single & (tokens.end - tokens.start >= _SHORTEST_HALF)
+    is_noun = is_half & (units.label == NOUN) & (units.entry != NONE)
+    is_per = tokens.variants[:, AS_WRITTEN] == index.words.get("per", len(index.words))
+    firsts = np.flatnonzero((is_noun | (is_half & is_per)) & text.of_next(is_noun))
+    heads = units.entry[firsts + 1].tolist()
+    for first, word, head in zip(firsts.tolist(), around.words(firsts), heads, strict=True):
+        closed = word + index.lemmas[head]
+        # "Life savings" have nothing to do with lifesaving.
+        if closed in index.words and units.is_unit[first] and not closed.endswith("ing"):
+            entry = index.spelt(closed, "n")
+            if index.kinds[entry] & Kind.COMMON:
+                units.settle(np.array(first), entry, _OPEN_SPELLING_CERTAINTY)
+                units.label[first], units.last[first] = NOUN, first + 1
+                units.is_unit[first + 1] = False
+
+
 def join_separated_verbs(
     text: TokenisedText, scores: np.ndarray, index: EntryIndex, units: Units
 ) -> None:
     """In "turn the radio off", give "turn" the entry of "turn off", and "off" none."""
     tokens = text.tokens
-    is_particle = tokens.has(Flag.PARTICLE) & units.is_single & (scores[:, IS_PARTICLE] > 0)
+    if not tokens.has(Flag.PARTICLE).any():
+        return
+    # In "paid the loan off early", "off" can be no preposition.
+    has_object = text.of_next(tokens.has(Flag.FUNCTION) & ~tokens.has(Flag.PUNCTUATION | Flag.LINK))
+    has_object |= text.of_next(tokens.has(Flag.DETERMINER) | (units.label == NOUN))
+    has_object |= text.of_next(units.label >= PERSON) | tokens.has(Flag.PREPOSITION)
+    score = scores[:, IS_PARTICLE] + np.where(has_object, 0, _WITHOUT_OBJECT)
+    is_particle = tokens.has(Flag.PARTICLE) & units.is_single & (score > 0)
     particle = np.flatnonzero(is_particle & ~text.of_next(text.is_joining_hyphen))
     if not len(particle):
         return
@@ -125,6 +193,6 @@ def join_separated_verbs(
     is_phrasal &= (particle - verb > 1) & (particle - verb <= 1 + _LONGEST_OBJECT)
     is_phrasal &= (text.sentence[verb] == text.sentence[particle]) & ~tokens.has(Flag.STOP)[verb]
     verb, particle = verb[is_phrasal], particle[is_phrasal]
-    certainty = units.certainty[verb] * logistic(scores[particle, IS_PARTICLE])
+    certainty = units.certainty[verb] * logistic(score[particle])
     units.settle(verb, entry[is_phrasal], certainty)
     units.is_unit[particle] = False

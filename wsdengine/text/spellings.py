@@ -17,7 +17,7 @@ _INFORMAL = _pairs(
     ya=you yall=you y'all=you ur=your til=until thru=through wat=what wut=what dat=that
     dis=this da=the em=them gonna=to tryna=to gotta=must hafta=must wanna=would imma=will
     pls=please plz=please thx=thanks ppl=people luv=love nite=night tonite=tonight tmrw=tomorrow
-    abt=about b4=before prolly=probably rly=really
+    abt=about b4=before prolly=probably rly=really cos=because
     """
 )
 _STRETCHED = re.compile(r"([a-z])\1{2,}")

@@ -1,63 +1,70 @@
 """English words that carry grammar, not meaning."""
 
 
-def _words(text: str) -> frozenset[str]:
+def word_set(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
 # Never given a sense, though WordNet lists many: "it" as information technology, "a" as a vitamin.
-FUNCTION_WORDS = _words(
+FUNCTION_WORDS = word_set(
     """
     a an the this that these those i me my myself you your yours yourself yourselves he him his
     himself she her hers herself it its itself we us our ours ourselves they them their theirs
     themselves who whom whose which what when where why how whoever whatever whichever thou thee
     thy thine thyself ye and or nor but if because although whether unless lest than whereas as at
-    of to for from with into onto upon unto among amongst against during via per not n't no
+    of to for from with into onto upon unto among amongst against during via per n't no
     could would should shall shalt cannot ca wo 'll 'd anybody anyone anything everybody everyone
-    everything somebody someone something non re co pre de un oh ah mr mrs ms etc
+    everything somebody someone something none nobody non re co pre de un oh ah mr mrs ms etc
     im ive hes shes theyre theyve theyll youre youve youll weve thats whats theres heres whos dont
     doesnt didnt isnt arent wasnt werent hasnt havent hadnt couldnt wouldnt shouldnt aint
     lol lmao rofl omg idk imo imho btw tbh smh fyi wtf haha hahaha ha hehe yo hey hi um uh hmm eh
-    vs et al rn af ugh meh
+    vs et al rn af ugh meh aw hm ho fr ngl def dm ed tis twas
     """
 )
 
 # Left out of contexts and glosses as well: mostly function words, though they can have a sense.
-STOP_WORDS = FUNCTION_WORDS | _words(
+STOP_WORDS = FUNCTION_WORDS | word_set(
     """
     be am is are was were been being 's 'm 're 've have has had having do does did doing done
     can may might must will in on by up down out off over under about above below after before
     between through within without again all any both each either neither every few many more most
     much other another some such same so too very just only also then there here now once while
-    until since though yet one own didn't don't doesn't can't won't isn't wasn't it's e.g. i.e.
+    until since though yet one own not didn't don't doesn't can't won't isn't wasn't it's e.g. i.e.
     """
 )
 
 # WordNet has these as adverbs or adjectives, which they are not before a noun phrase.
-PREPOSITIONS = _words("in on by under above below after before between through within without")
+PREPOSITIONS = word_set("in on by under above below after before between through within without")
 # Words that begin a new phrase or clause, and so end a verb's object.
-LINKS = _words("to for with at from into by as than and or but if when because while who which")
-DETERMINERS = _words("a an the this these those what which my your his her its our their thy")
-DAYS_AND_MONTHS = _words(
+LINKS = word_set("to for with at from into by as than and or but if when because while who which")
+DETERMINERS = word_set("a an the this these those what which my your his her its our their thy")
+# Only a noun phrase can follow these, and only a verb can follow the next.
+ARTICLES = word_set("a an the my your its our their")
+BEFORE_VERBS = word_set(
+    "to i you we they he she it who which not n't can could may might must shall should will would"
+)
+DAYS_AND_MONTHS = word_set(
     """
     monday tuesday wednesday thursday friday saturday sunday mondays tuesdays wednesdays thursdays
     fridays saturdays sundays weekdays weekends january february march april may june july august
     september october november december
     """
 )
-NUMBER_WORDS = _words("one two three four five six seven eight nine ten eleven twelve")
+NUMBER_WORDS = word_set("one two three four five six seven eight nine ten eleven twelve")
 
 # These join a word with a hyphen, and do not mean there what they mean alone.
-PREFIXES = _words(
+PREFIXES = word_set(
     """
     auto anti pro post sub super ex mid semi multi micro macro mini bio geo eco inter intra extra
     ultra meta mono bi tri poly pan para neo pseudo quasi hyper hypo trans cis counter vice mis dis
     bis di ortho photo radio hydro electro
     """
 )
+# These end a word after a number or a hyphen.
+SUFFIXES = word_set("fold wise 's")
 
 # Words that can stand between a phrasal verb's object and the end of its phrase.
-PARTICLES = _words(
+PARTICLES = word_set(
     "up down out off on in over away back around round about along through apart aside together"
 )
 
@@ -67,13 +74,14 @@ GRAMMAR_PHRASES = [
     for phrase in (
         "in order to", "in order that", "in order for", "in order not", "as well as", "so as to",
         "as long as", "as opposed to", "in spite of", "such as", "according to", "rather than",
-        "instead of", "each other", "one another", "due to", "about to", "have n't", "has n't",
-        "had n't", "do n't", "does n't", "did n't",
+        "instead of", "each other", "one another", "due to", "about to", "up to", "other than",
+        "if not", "on it", "on that", "have n't", "has n't", "had n't", "do n't", "does n't",
+        "did n't",
     )
 ]  # fmt: skip
 
 # Words before a person's name that are no part of it.
-TITLES = _words(
+TITLES = word_set(
     """
     mr mrs ms miss mister dr doctor prof professor sir dame lady lord madam madame mme president
     vice senator sen governor gov representative rep congressman congresswoman speaker secretary

@@ -32,6 +32,7 @@ _OWN_ENTRY_ODDS = np.float32(12)
 _CLASS_ODDS = np.array([1.2, 2, 1, 1, 0.7, 1, 1, 1], np.float32)[:, None]
 # A plural is seldom in the middle of a compound, so in "Hospital Cuts Waiting Times" it is a verb.
 _HEADLINE_VERB_ODDS = np.float32(8)
+_FUNCTION_ODDS_AFTER_DETERMINER = np.float32(0.02)
 # Without a capital, a name must be this much likelier than any other reading.
 _SMALL_NAME_ODDS = 2
 # A second lemma that is less likely than this is not offered. The tagger judges tenses well, but
@@ -130,6 +131,10 @@ def _class_odds(text: TokenisedText, scores: np.ndarray) -> np.ndarray:
         is_plural = (text.tokens.base[:, NOUN] != NONE) & (text.tokens.base[:, VERB] != NONE)
         is_between = text.of_previous(is_content) & text.of_next(is_content)
         odds[VERB, is_headline & is_plural & is_between] *= _HEADLINE_VERB_ODDS
+    # "My id" is no contraction.
+    follows_determiner = text.of_previous(text.tokens.has(Flag.DETERMINER))
+    is_noun = follows_determiner & text.tokens.has(Flag.NOUN) & ~text.tokens.has(Flag.STOP)
+    odds[FUNCTION, is_noun] *= _FUNCTION_ODDS_AFTER_DETERMINER
     is_small = text.tokens.has(Flag.LOWER)
     # "turkey" is left to the sense model, and a writer who uses capitals gives them to names.
     odds[NOUN] += odds[PLACE] * is_small

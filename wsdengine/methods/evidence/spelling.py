@@ -6,6 +6,8 @@ from wsdengine.db import tables
 from wsdengine.db.arrays import Arrays
 from wsdengine.methods.batch import Batch
 from wsdengine.methods.evidence.base import EvidenceSource, Features
+from wsdengine.text.entry_index import NONE
+from wsdengine.text.morphology import VERB
 from wsdengine.text.words import LetterCase
 
 _LEAST_SHARE = 0.01
@@ -13,13 +15,17 @@ _LEAST_SHARE = 0.01
 
 class Spelling(EvidenceSource):
     name = "spelling"
+    version = 2
+    # Held-out text has too few such words to fit these alone. So each lies between its fitted
+    # value and the one that everyday sentences need.
     default_weights = {
-        "capital missing": -5.0,
+        "capital missing": -2.5,
         "acronym in small letters": -1.5,
         "capital missing, as are all": -0.5,
-        "capital not expected": -2.5,
+        "capital not expected": -2.0,
         "capitals not expected": -2.5,
         "lemma": 1.0,
+        "lemma as written": 1.2,
     }
 
     def prepare(self) -> None:
@@ -47,4 +53,19 @@ class Spelling(EvidenceSource):
         features = {name: flags.astype(float) for name, flags in disagreements.items()}
         share = np.maximum(batch.candidates.spread(batch.targets.other_share), _LEAST_SHARE)
         features["lemma"] = np.where(batch.is_other_lemma, np.log(share / (1 - share)), 0)
+        features["lemma as written"] = self._is_lemma_as_written(batch).astype(float)
         return features
+
+    def _is_lemma_as_written(self, batch: Batch) -> np.ndarray:
+        """Flags the senses of "glasses" against those of "glass", which its counts would favour.
+
+        Verbs are left out, since the tagger knows "found" from "find" by the grammar.
+        """
+        index, targets = self.lexicon.index, batch.targets
+        as_written = np.full(len(targets), NONE)
+        has_rival = (targets.other_entry != NONE) & (index.pos[targets.entry] != VERB)
+        for at in np.flatnonzero(has_rival).tolist():
+            for entry in (targets.entry[at], targets.other_entry[at]):
+                if index.lemmas[entry] == targets.word[at].lower():
+                    as_written[at] = entry
+        return np.asarray(batch.entry == batch.candidates.spread(as_written))
