@@ -7,6 +7,7 @@ import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
+from openpyxl.utils.escape import unescape
 from scipy.sparse import load_npz
 from sklearn.linear_model import LogisticRegression
 
@@ -81,6 +82,27 @@ def test_a_workbook_keeps_text_as_text_and_goes_on_to_further_sheets(monkeypatch
     first, second = ([cell for (cell,) in sheet] for sheet in openpyxl.load_workbook("a.xlsx"))
     assert [cell.value for cell in first + second] == ["text", *cells[:3], "text", *cells[3:]]
     assert {cell.data_type for cell in first + second} == {"s"}
+
+
+def test_a_workbook_keeps_each_value_in_its_column_and_type(tmp_path):
+    row = [None, " a & b ", True, -3, 0.25, 10**16, ["x"], "bell\a", "_x0041_", "é" * 40_000]
+    workbook.write_sheet(tmp_path / "a.xlsx", list("abcdefghij"), [row])
+    sheet = openpyxl.load_workbook("a.xlsx").active
+    assert sheet["A1"].font.bold and sheet.freeze_panes == "A2"
+    *plain, bell, like_a_code, long = (cell.value for cell in sheet[2])
+    assert plain == [None, " a & b ", True, -3, 0.25, "10000000000000000", '["x"]']
+    assert (unescape(bell), unescape(like_a_code), long) == ("bell\a", "_x0041_", "é" * 32_767)
+
+
+def test_a_workbook_with_no_rows_has_its_heading(tmp_path):
+    assert workbook.write_sheet(tmp_path / "a.xlsx", ["text"], []) == 0
+    assert list(openpyxl.load_workbook("a.xlsx").active.values) == [("text",)]
+
+
+@pytest.mark.parametrize("path", ["out.jsonl", "out.csv", "out.parquet", "out.conllu"])
+def test_a_corpus_with_no_senses_exports_no_rows(db, path):
+    wsdengine.annotate([("a", "Oh!")], db=db, method="dfr")
+    assert wsdengine.export(path, db=db) == 0
 
 
 def test_annotating_a_folder_leaves_our_own_output_alone(sqlite, docs):

@@ -4,4 +4,4 @@ SELECT s.id, e.lemma, e.pos, s.key AS sense_key, y.name AS synset_id, y.ili, y.s
 FROM senses s
 JOIN entries e ON e.id = s.entry_id
 JOIN synsets y ON y.id = s.synset_id
-WHERE s.id IN :senses
+WHERE s.id IN (SELECT CAST(value AS INTEGER) FROM ${json_elements}(:senses))

@@ -3,8 +3,8 @@ WITH spans AS MATERIALIZED (
     SELECT id, text_id, start_char, start_char + length(text) AS end_char
     FROM passages WHERE id IN :passages
 )
-SELECT p.id AS passage_id, a.sentence, a.start_char, a.word, a.sense_id, a.confidence,
-    a.decided_by, a.source_id, a.supersense_confidence, a.second_sense_id, a.second_confidence
+SELECT
+    ${include results/parts/row_lists}
 FROM spans p CROSS JOIN run_rows a
 WHERE a.text_id = p.text_id AND a.start_char >= p.start_char AND a.start_char < p.end_char
     AND a.run = :run

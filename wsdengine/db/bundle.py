@@ -10,6 +10,10 @@ ROOT = _PACKAGE / "_bundled" if (_PACKAGE / "_bundled").is_dir() else _PACKAGE.p
 
 @cache
 def statement(name: str) -> str:
-    """The text of sql/NAME.sql without its comment lines, where `:word` would be a parameter."""
+    """The text of sql/NAME.sql without its comment lines, where `:word` would be a parameter.
+
+    `${include NAME}` stands for the text of another file, which several statements share.
+    """
     text = (ROOT / "sql" / f"{name}.sql").read_text(encoding="utf-8")
-    return re.sub(r"(?m)^\s*--.*\n", "", text)
+    text = re.sub(r"(?m)^\s*--.*\n", "", text)
+    return re.sub(r"\$\{include (\S+)\}", lambda found: statement(found[1]).strip(), text)

@@ -1,5 +1,6 @@
 """A loaded lexicon as the analyser and the methods use it: arrays read from its tables."""
 
+import json
 import logging
 import re
 from collections.abc import Callable, Iterable
@@ -23,7 +24,6 @@ from wsdengine.text.language import language_for
 logger = logging.getLogger(__name__)
 
 _CHUNK_BYTES = 1 << 20
-_SENSES_PER_QUERY = 10_000
 _VERSIONED_NAME = re.compile(r"(?P<words>\D+) (?P<version>\d+)( .*)?")
 
 
@@ -172,13 +172,10 @@ class Lexicon:
         return self.columns(query.order_by(table.c.id))
 
     def details(self, sense_ids: Iterable[int]) -> dict[int, SenseDetails]:
-        wanted = sorted(set(sense_ids))
-        details = []
+        wanted = json.dumps(sorted(set(sense_ids)))
         with self.database.read() as session:
-            for start in range(0, len(wanted), _SENSES_PER_QUERY):
-                senses = wanted[start : start + _SENSES_PER_QUERY]
-                details += session.rows_as(SenseDetails, "lexicon/sense_details", senses=senses)
-        return {sense.id: sense for sense in details}
+            columns = session.columns("lexicon/sense_details", senses=wanted)
+        return {sense.id: sense for sense in map(SenseDetails, *columns)}
 
     @cached_property
     def ambiguous_synsets(self) -> np.ndarray:

@@ -88,11 +88,17 @@ def _misplaced_words(database: Database, session: Session, progress: Progress) -
     for corpus in session.rows_as(CorpusRow, tables.corpora.select()):
         lexicon = Lexicon(database, corpus.lexicon_id)
         for run in session.values(sa.select(tables.runs.c.id).filter_by(corpus_id=corpus.id)):
-            count = 0
-            for sentence in Stored(session, lexicon, corpus, run, progress).sentences():
-                for row in sentence.rows:
-                    is_there = sentence.text.startswith(row.word, row.start_char - sentence.start)
-                    if not is_there or row.sentence != sentence.number:
-                        count += 1
-            if count:
+            if count := _count_misplaced(Stored(session, lexicon, corpus, run, progress)):
                 yield f"{count} words of run {run} are not at their offsets. {_RESTORE}"
+
+
+def _count_misplaced(stored: Stored) -> int:
+    count = 0
+    for chunk in stored.chunks():
+        rows = chunk.rows()
+        for sentence in stored.sentences_of(chunk):
+            for row in rows[sentence.span]:
+                is_there = sentence.text.startswith(row.word, row.start_char - sentence.start)
+                if not is_there or row.sentence != sentence.number:
+                    count += 1
+    return count

@@ -1,7 +1,9 @@
 """Read a run's rows back in text order, a batch of passages at a time."""
 
-from bisect import bisect_left, bisect_right
+import json
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
+from itertools import count
 from typing import NamedTuple
 
 import numpy as np
@@ -15,12 +17,13 @@ from wsdengine.lexicon.lexicon import Lexicon, SenseDetails
 from wsdengine.records import Progress, no_progress
 from wsdengine.runs import registry
 
-_WORDS_A_CHUNK = 25_000
+MISSING = -1
+_WORDS_A_CHUNK = 100_000
 
 
 def probability(stored: int | None) -> float | None:
     """A confidence as users see it. The database holds it as an integer."""
-    return None if stored is None else stored / tables.CONFIDENCE_SCALE
+    return None if stored is None or stored == MISSING else stored / tables.CONFIDENCE_SCALE
 
 
 class Passage(NamedTuple):
@@ -49,20 +52,23 @@ class Row(NamedTuple):
 
 
 class Columns(NamedTuple):
-    """The fields of `Row`, each with a value for every row. Exports work on whole columns."""
+    """The fields of `Row`, each as an array with a value for every row.
 
-    passage_id: Sequence[int]
-    sentence: Sequence[int]
-    start_char: Sequence[int]
-    word: Sequence[str]
-    sense_id: Sequence[int]
-    confidence: Sequence[int | None]
-    decided_by: Sequence[int]
-    source_id: Sequence[str | None]
-    supersense_confidence: Sequence[int | None]
-    second_sense_id: Sequence[int | None]
-    second_confidence: Sequence[int | None]
-    document: Sequence[str]
+    Exports work on whole columns. In the arrays of numbers, `MISSING` stands for None.
+    """
+
+    passage_id: np.ndarray
+    sentence: np.ndarray
+    start_char: np.ndarray
+    word: np.ndarray
+    sense_id: np.ndarray
+    confidence: np.ndarray
+    decided_by: np.ndarray
+    source_id: np.ndarray
+    supersense_confidence: np.ndarray
+    second_sense_id: np.ndarray
+    second_confidence: np.ndarray
+    document: np.ndarray
 
 
 class Chunk(NamedTuple):
@@ -75,8 +81,9 @@ class Chunk(NamedTuple):
     def size(self) -> int:
         return len(self.columns.word)
 
-    def rows(self) -> Iterator[Row]:
-        return map(Row._make, zip(*self.columns, strict=True))
+    def rows(self) -> list[Row]:
+        values = [np.where(column == MISSING, None, column).tolist() for column in self.columns]
+        return list(map(Row, *values))
 
 
 class Sentence(NamedTuple):
@@ -86,17 +93,23 @@ class Sentence(NamedTuple):
     number: int
     start: int
     text: str
-    rows: Sequence[Row]
+    span: slice
+    """Which of its chunk's rows stand in it."""
 
-    def pieces(self) -> Iterator[tuple[str, Row | None]]:
-        """The text before each word that has a sense, with that word's row. The rest comes last."""
-        position = 0
-        for row in self.rows:
-            word_start = row.start_char - self.start
-            if word_start >= position:
-                yield self.text[position:word_start], row
-                position = word_start + len(row.word)
-        yield self.text[position:], None
+    def pieces(self, columns: Columns) -> Iterator[tuple[str, int | None]]:
+        """The text before each word that has a sense, with its row's position in the chunk.
+
+        The rest of the text comes last, with None.
+        """
+        text, span = self.text, self.span
+        starts, words = columns.start_char[span].tolist(), columns.word[span].tolist()
+        gap_start = 0
+        for row, start_char, word in zip(count(span.start), starts, words, strict=False):
+            word_start = start_char - self.start
+            if word_start >= gap_start:
+                yield text[gap_start:word_start], row
+                gap_start = word_start + len(word)
+        yield text[gap_start:], None
 
 
 class _PassageText(NamedTuple):
@@ -141,7 +154,8 @@ class Stored:
         for number, group in enumerate(groups):
             self._progress("Reading senses", number, len(groups))
             columns = self._read(group)
-            sense_ids = {*columns.sense_id, *filter(None, columns.second_sense_id)}
+            sense_ids = set(np.union1d(columns.sense_id, columns.second_sense_id).tolist())
+            sense_ids.discard(MISSING)
             self.senses.update(self.lexicon.details(sense_ids.difference(self.senses)))
             yield Chunk(group, columns)
 
@@ -149,41 +163,40 @@ class Stored:
         for chunk in self.chunks():
             yield from chunk.rows()
 
-    def sentences(self, passages: Sequence[Passage] | None = None) -> Iterator[Sentence]:
-        for chunk in self.chunks(passages):
-            yield from self.sentences_of(chunk)
-
     def sentences_of(self, chunk: Chunk) -> Iterator[Sentence]:
         """Every sentence of a chunk's passages, those with no row too."""
-        rows = list(chunk.rows())
-        first_row = 0
         ids = [passage.id for passage in chunk.passages]
         texts = self.session.rows_as(_PassageText, "results/passage_texts", passages=ids)
-        for passage, stored in zip(chunk.passages, texts, strict=True):
+        passage_ends = np.searchsorted(chunk.columns.passage_id, ids, "right").tolist()
+        row_starts = chunk.columns.start_char.tolist()
+        first_row = 0
+        for passage, stored, passage_end in zip(chunk.passages, texts, passage_ends, strict=True):
             starts = sorted(map(int, stored.sentence_starts.split(",")))
             ends = [*starts[1:], stored.start_char + len(stored.text)]
             spans = zip(starts, ends, strict=True)
-            passage_end = bisect_right(chunk.columns.passage_id, passage.id)
             for number, (start, end) in enumerate(spans, stored.first_sentence):
                 text = stored.text[start - stored.start_char : end - stored.start_char]
-                row_end = bisect_left(chunk.columns.start_char, end, first_row, passage_end)
-                yield Sentence(passage.document, number, start, text, rows[first_row:row_end])
+                row_end = bisect_left(row_starts, end, first_row, passage_end)
+                yield Sentence(passage.document, number, start, text, slice(first_row, row_end))
                 first_row = row_end
 
     def _read(self, passages: Sequence[Passage]) -> Columns:
-        documents = {passage.id: passage.document for passage in passages}
+        ids = [passage.id for passage in passages]
         # Applying overrides costs a look-up for every row, so it is done only where there are any.
         is_overridden = self._applies_overrides and self._has_overrides(passages)
         statement = "results/current_rows" if is_overridden else "results/run_rows"
-        values = self.session.columns(statement, passages=list(documents), run=self.run.id)
-        names = [name for name in Columns._fields if name != "document"]
-        by_name = dict(zip(names, values, strict=True))
+        lists = self.session.row(statement, passages=ids, run=self.run.id)
+        by_name = {}
+        for name, packed in lists._asdict().items():
+            if name in ("word", "source_id"):
+                by_name[name] = np.array(json.loads(packed or "[]"), object)
+            else:
+                by_name[name] = np.fromstring(packed or "", np.int64, sep=",")
+        documents = np.array([passage.document for passage in passages], object)
+        by_name["document"] = documents[np.searchsorted(ids, by_name["passage_id"])]
         # Rows nearly always arrive in order, so this costs less than ORDER BY would.
         order = np.lexsort((by_name["start_char"], by_name["passage_id"]))
-        if (np.diff(order) != 1).any():
-            for name, column in by_name.items():
-                by_name[name] = np.array(column, object)[order].tolist()
-        return Columns(document=list(map(documents.__getitem__, by_name["passage_id"])), **by_name)
+        return Columns(**{name: column[order] for name, column in by_name.items()})
 
     def _has_overrides(self, passages: Sequence[Passage]) -> bool:
         """Whether a correction or a rule touches one of the passages' texts."""

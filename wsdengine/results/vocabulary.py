@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wsdengine.results.contexts import contexts
-from wsdengine.results.stored import Chunk, Stored
+from wsdengine.results.stored import MISSING, Chunk, Stored
 
 _EXAMPLE_WIDTH = 60
 
@@ -54,7 +54,7 @@ def vocabulary(
     spellings: Counter[tuple[int, str]] = Counter()
     surest_by_id: dict[int, _Use] = {}
     for chunk in stored.chunks():
-        spellings.update(zip(chunk.columns.sense_id, chunk.columns.word, strict=True))
+        spellings.update(zip(chunk.columns.sense_id.tolist(), chunk.columns.word, strict=True))
         _keep_surest(chunk, quoted_documents, surest_by_id)
 
     # A retired sense and its successor share a key, and count as one.
@@ -91,18 +91,18 @@ def _keep_surest(chunk: Chunk, documents: Container[str] | None, surest: dict[in
     """Of equally sure uses, the first is kept."""
     columns = chunk.columns
     text_ids = {passage.id: passage.text_id for passage in chunk.passages}
-    confidences = np.nan_to_num(np.array(columns.confidence, float))
+    confidences = np.where(columns.confidence == MISSING, 0, columns.confidence)
     surest_first = np.argsort(-confidences, kind="stable")
     if documents is not None:
         is_quoted = np.array([name in documents for name in columns.document], bool)
         surest_first = surest_first[is_quoted[surest_first]]
-    _, firsts = np.unique(np.array(columns.sense_id)[surest_first], return_index=True)
+    _, firsts = np.unique(columns.sense_id[surest_first], return_index=True)
     for row in surest_first[firsts].tolist():
-        sense_id, confidence = columns.sense_id[row], columns.confidence[row] or 0
+        sense_id, confidence = columns.sense_id.item(row), confidences.item(row)
         if sense_id not in surest or confidence > surest[sense_id].confidence:
             surest[sense_id] = _Use(
-                text_id=text_ids[columns.passage_id[row]],
-                start_char=columns.start_char[row],
+                text_id=text_ids[columns.passage_id.item(row)],
+                start_char=columns.start_char.item(row),
                 word=columns.word[row],
                 document=columns.document[row],
                 confidence=confidence,

@@ -1,31 +1,36 @@
 """Exports with a row for each assignment: JSON Lines, CSV, Excel and Parquet."""
 
 import json
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from itertools import chain, repeat
-from operator import call
+from collections.abc import Callable, Iterable
+from json.encoder import encode_basestring
 from pathlib import Path
-from typing import Any, NamedTuple, TextIO
+from typing import Any
 
 from wsdengine import files
 from wsdengine.errors import missing_extra
 from wsdengine.results import tabular
 from wsdengine.results.exports import workbook
+from wsdengine.results.exports.lines import LineFormat, Lines
 from wsdengine.results.exports.table import METADATA_PREFIX, ColumnGroup, Table
 from wsdengine.results.stored import Chunk
-
-_REMEMBERED_KEYS = 100_000
 
 
 def json_lines(table: Table, path: Path) -> int:
     encode = json.JSONEncoder(ensure_ascii=False).encode
     prefixes = {name: f",{encode(name)}:" for name in table.types}
     prefixes["corpus"] = '{"corpus":'
-    encoders = {
-        name: _json_number if kind is float else encode for name, kind in table.types.items()
-    }
-    with path.open("w", encoding="utf-8", newline="") as file:
-        return _write_lines(table, file, _LineFormat(prefixes, encoders, end="}\n"))
+    # The general encoder takes several times as long over a lone number or string.
+    quicker: dict[type, Callable[[Any], str]] = {float: _json_number, str: _json_string}
+    encoders = {name: quicker.get(kind, encode) for name, kind in table.types.items()}
+    return _write_lines(table, path, "", LineFormat(prefixes, encoders, end="}\n"))
+
+
+def _json_number(number: float | None) -> str:
+    return "null" if number is None else repr(number)
+
+
+def _json_string(text: str | None) -> str:
+    return "null" if text is None else encode_basestring(text)
 
 
 def csv(table: Table, path: Path) -> int:
@@ -36,66 +41,30 @@ def csv(table: Table, path: Path) -> int:
         for name, kind in table.types.items()
     }
     (heading,) = tabular.csv_lines(list(table.types), [])
-    with path.open("w", encoding="utf-8", newline="") as file:
-        file.write(f"{tabular.BYTE_ORDER_MARK}{heading}\r\n")
-        return _write_lines(table, file, _LineFormat(prefixes, encoders, end="\r\n"))
+    opening = f"{tabular.BYTE_ORDER_MARK}{heading}\r\n"
+    return _write_lines(table, path, opening, LineFormat(prefixes, encoders, end="\r\n"))
+
+
+def _write_lines(table: Table, path: Path, opening: str, line: LineFormat) -> int:
+    lines = Lines(table, line)
+    with path.open("w", buffering=1 << 20, encoding="utf-8", newline="") as file:
+        file.write(opening)
+        file.writelines(lines)
+    return lines.count
 
 
 def xlsx(table: Table, path: Path) -> int:
-    return workbook.write_sheet(path, list(table.types), table.rows())
-
-
-def _json_number(number: float | None) -> str:
-    """The JSON encoder takes ten times as long over a lone number."""
-    return "null" if number is None else repr(number)
-
-
-class _LineFormat(NamedTuple):
-    prefixes: Mapping[str, str]
-    """What comes before each column's value."""
-    encoders: Mapping[str, Callable[[Any], str]]
-    end: str
-
-
-class _GroupTexts(dict[Any, str]):
-    """A group's part of a line, by key. It is encoded when it is first asked for."""
-
-    def __init__(self, group: ColumnGroup, line: _LineFormat) -> None:
-        self._group = group
-        self._template = "".join(
-            line.prefixes[name].replace("%", "%%") + "%s" for name in group.types
-        )
-        self._encoders = [line.encoders[name] for name in group.types]
-
-    def __missing__(self, key: Any) -> str:
-        cells = tuple(map(call, self._encoders, self._group.values_for(key)))
-        text = self[key] = self._template % cells
-        return text
-
-    def for_chunk(self, chunk: Chunk) -> Iterable[str]:
-        keys = self._group.keys(chunk)
-        if self._group.is_offset:
-            return map(self._template.__mod__, keys)
-        if len(self) > _REMEMBERED_KEYS:
-            self.clear()
-        return map(self.__getitem__, keys)
-
-
-def _write_lines(table: Table, file: TextIO, line: _LineFormat) -> int:
-    groups = [_GroupTexts(group, line) for group in table.groups]
-    count = 0
-    for chunk in table.stored.chunks():
-        columns = [texts.for_chunk(chunk) for texts in groups]
-        rows = zip(*columns, repeat(line.end), strict=False)
-        file.write("".join(chain.from_iterable(rows)))
-        count += chunk.size
-    return count
+    line = LineFormat(
+        prefixes=dict.fromkeys(table.types, ""),
+        encoders=dict.fromkeys(table.types, workbook.cell),
+        offset=workbook.NUMBER_CELL,
+    )
+    return workbook.write_cells(path, list(table.types), Lines(table, line))
 
 
 def parquet(table: Table, path: Path) -> int:
     try:
         import pyarrow as pa
-        import pyarrow.compute
         import pyarrow.parquet
     except ImportError:
         raise missing_extra("Writing Parquet", "parquet") from None
@@ -106,21 +75,18 @@ def parquet(table: Table, path: Path) -> int:
         other_types: dict[type, Any] = {float: pa.float64(), bool: pa.bool_()}
         return other_types.get(table.types[name], pa.string())
 
-    def array(name: str, values: Sequence[Any]) -> Any:
+    def array(name: str, values: Iterable[Any]) -> Any:
         if table.types[name] is object:
             values = [_as_text(value) for value in values]
         return pa.array(values, schema.field(name).type)
 
-    def arrays(group: ColumnGroup, keys: Sequence[Any]) -> list[Any]:
+    def arrays(group: ColumnGroup, chunk: Chunk) -> list[Any]:
         if group.values is None:
-            return [array(name, keys) for name in group.types]
-        key_array = pa.array(keys)
-        distinct_keys = key_array.unique()
-        row_positions = pyarrow.compute.index_in(key_array, distinct_keys)
-        distinct_columns = zip(*map(group.values, distinct_keys.to_pylist()), strict=True)
+            return [array(name, group.keys(chunk)) for name in group.types]
+        keys, positions = group.distinct_keys(chunk)
         return [
-            array(name, distinct).take(row_positions)
-            for name, distinct in zip(group.types, distinct_columns, strict=True)
+            array(name, column).take(positions)
+            for name, column in zip(group.types, group.columns_for(keys), strict=True)
         ]
 
     schema = pa.schema([(name, arrow_type(name)) for name in table.types])
@@ -128,9 +94,7 @@ def parquet(table: Table, path: Path) -> int:
     with pyarrow.parquet.ParquetWriter(path, schema) as file:
         for chunk in table.stored.chunks():
             if chunk.size:
-                columns = [
-                    one for group in table.groups for one in arrays(group, group.keys(chunk))
-                ]
+                columns = [one for group in table.groups for one in arrays(group, chunk)]
                 file.write_table(pa.table(columns, schema=schema))
                 count += chunk.size
     return count

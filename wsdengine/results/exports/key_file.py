@@ -18,8 +18,8 @@ def write(stored: Stored, path: Path) -> int:
             columns = chunk.columns
             for document, start, sense_id, source_id in zip(
                 columns.document,
-                columns.start_char,
-                columns.sense_id,
+                columns.start_char.tolist(),
+                columns.sense_id.tolist(),
                 columns.source_id,
                 strict=True,
             ):

@@ -42,7 +42,7 @@ def _count_cells(chunk: Chunk, row_numbers: dict[str, int]) -> np.ndarray:
     """Three rows: a document's number, a sense's id, and how often the two occur together."""
     rows = np.array(list(map(row_numbers.__getitem__, chunk.columns.document)), np.int64)
     # A pair is packed into one integer, which NumPy counts much more quickly.
-    pairs = rows * _SENSE_ID_LIMIT + np.array(chunk.columns.sense_id, np.int64)
+    pairs = rows * _SENSE_ID_LIMIT + chunk.columns.sense_id
     distinct_pairs, counts = np.unique(pairs, return_counts=True)
     distinct_rows, sense_ids = np.divmod(distinct_pairs, _SENSE_ID_LIMIT)
     return np.array([distinct_rows, sense_ids, counts], np.int32)

@@ -5,15 +5,18 @@ columns form a group. Each row has one key into a group, and a writer encodes th
 once for each key.
 """
 
-from collections.abc import Callable, Iterator, Sequence
-from operator import add, attrgetter
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from itertools import count
+from operator import attrgetter
 from typing import Any, NamedTuple
 
+import numpy as np
 import sqlalchemy as sa
 
 from wsdengine.db import tables
 from wsdengine.records import DECIDED_BY
-from wsdengine.results.stored import Chunk, Stored, probability
+from wsdengine.results.stored import MISSING, Chunk, Stored, probability
 
 METADATA_PREFIX = "metadata."
 _SENSE_COLUMNS = ("lemma", "pos", "sense_key", "synset_id", "ili", "supersense", "definition")
@@ -22,15 +25,27 @@ _SENSE_COLUMNS = ("lemma", "pos", "sense_key", "synset_id", "ili", "supersense",
 class ColumnGroup(NamedTuple):
     types: dict[str, type]
     """The name and type of each column. `object` is for values of mixed types."""
-    keys: Callable[[Chunk], Sequence[Any]]
+    keys: Callable[[Chunk], np.ndarray]
     """A key for each row of a chunk."""
     values: Callable[[Any], Sequence[Any]] | None = None
     """The columns' values for a key. With None, the key is the value of the only column."""
     is_offset: bool = False
     """Offsets are integers that seldom repeat, so remembering them would gain nothing."""
 
-    def values_for(self, key: Any) -> Sequence[Any]:
-        return self.values(key) if self.values else (key,)
+    def distinct_keys(self, chunk: Chunk) -> tuple[list[Any], np.ndarray]:
+        """The keys of a chunk, each once, and for each row the position of its key among them."""
+        keys = self.keys(chunk)
+        if keys.dtype != object:
+            numbers, positions = np.unique(keys, return_inverse=True)
+            return numbers.tolist(), positions
+        # NumPy would sort the strings, which is slow. A new key gets the next position instead.
+        position_of: dict[Any, int] = defaultdict(count().__next__)
+        positions = np.fromiter(map(position_of.__getitem__, keys.tolist()), int, len(keys))
+        return list(position_of), positions
+
+    def columns_for(self, keys: Sequence[Any]) -> Iterable[Sequence[Any]]:
+        """For each column, its value for each key. There must be at least one key."""
+        return zip(*map(self.values, keys), strict=True) if self.values else [keys]
 
 
 class Table:
@@ -45,26 +60,20 @@ class Table:
             self.groups += _metadata_groups(stored)
         self.types = {name: kind for group in self.groups for name, kind in group.types.items()}
 
-    def rows(self) -> Iterator[list[Any]]:
-        """Whole rows, for a writer that gains nothing from the groups."""
-        for chunk in self.stored.chunks():
-            by_group = [map(group.values_for, group.keys(chunk)) for group in self.groups]
-            for parts in zip(*by_group, strict=True):
-                yield [value for part in parts for value in part]
-
-    def _sentence_texts(self, chunk: Chunk) -> list[str]:
-        texts: list[str] = []
+    def _sentence_texts(self, chunk: Chunk) -> np.ndarray:
+        texts = np.empty(chunk.size, object)
         for sentence in self.stored.sentences_of(chunk):
-            texts += [sentence.text.strip()] * len(sentence.rows)
+            texts[sentence.span] = sentence.text.strip()
         return texts
 
 
-def _column(name: str) -> Callable[[Chunk], Sequence[Any]]:
+def _column(name: str) -> Callable[[Chunk], np.ndarray]:
     return attrgetter(f"columns.{name}")
 
 
-def _end_chars(chunk: Chunk) -> list[int]:
-    return list(map(add, chunk.columns.start_char, map(len, chunk.columns.word)))
+def _end_chars(chunk: Chunk) -> np.ndarray:
+    lengths = np.fromiter(map(len, chunk.columns.word.tolist()), int, chunk.size)
+    return np.asarray(chunk.columns.start_char + lengths)
 
 
 def _view_groups(stored: Stored) -> list[ColumnGroup]:
@@ -100,7 +109,7 @@ def _view_groups(stored: Stored) -> list[ColumnGroup]:
         ColumnGroup(
             {"second_sense_key": str},
             _column("second_sense_id"),
-            lambda sense_id: (stored.senses[sense_id].sense_key if sense_id else None,),
+            lambda sense_id: (stored.senses[sense_id].sense_key if sense_id != MISSING else None,),
         ),
         _probability_group("second_confidence"),
     ]

@@ -2,8 +2,6 @@
 
 import re
 from functools import cache, lru_cache
-from itertools import groupby
-from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
 from xml.etree import ElementTree
@@ -11,7 +9,7 @@ from xml.etree import ElementTree
 from wsdengine.errors import InputError
 from wsdengine.records import CORRECTION
 from wsdengine.results.instances import document_id, gold_key_path, instance_id
-from wsdengine.results.stored import Passage, Sentence, Stored, probability
+from wsdengine.results.stored import MISSING, Columns, Passage, Row, Sentence, Stored, probability
 from wsdengine.text import tokens
 
 _UNIVERSAL_TAGS = {"n": "NOUN", "v": "VERB", "a": "ADJ", "r": "ADV"}
@@ -56,40 +54,46 @@ def conllu(stored: Stored, path: Path) -> int:
         return f"{sense.lemma}\t{_UNIVERSAL_TAGS[sense.pos]}\t{_UNUSED_COLUMNS}\t{misc}"
 
     @cache
-    def confidence_item(confidence: int | None) -> str:
-        return "" if confidence is None else f"|Confidence={probability(confidence)}"
+    def confidence_item(confidence: int) -> str:
+        return "" if confidence == MISSING else f"|Confidence={probability(confidence)}"
 
-    def token_lines(sentence: Sentence) -> list[str]:
-        # A space is added so that the last token is followed by one.
-        text = sentence.text + " "
-        lines = []
-        for gap, row in sentence.pieces():
+    def token_lines(sentence: Sentence, columns: Columns, word_lines: list[str]) -> list[str]:
+        """Without their numbers."""
+        lines: list[str] = []
+        for gap, row in sentence.pieces(columns):
             if row is None:
-                lines += _gap_lines(gap + " ")
-                break
-            lines += _gap_lines(gap)
-            word = row.word
-            has_space_after = text[row.start_char - sentence.start + len(word)].isspace()
-            ending = "\n" if has_space_after else f"|{_NO_SPACE}\n"
-            form = word if word.isalpha() else _one_line(word)
-            sense, confidence = sense_columns(row.sense_id), confidence_item(row.confidence)
-            lines.append(f"\t{form}\t{sense}{confidence}{ending}")
+                gap += " "  # so that the sentence's last token is followed by a space
+            if lines:  # the line of the word before the gap is still open
+                lines[-1] += "\n" if gap[:1].isspace() else f"|{_NO_SPACE}\n"
+            if gap != " ":
+                lines += _gap_lines(gap)
+            if row is not None:
+                lines.append(word_lines[row])
         return lines
 
     count = 0
-    with path.open("w", encoding="utf-8", newline="") as file:
-        for document, sentences in groupby(stored.sentences(), attrgetter("document")):
-            file.write(f"# newdoc id = {_one_line(document)}\n")
-            name = document_id(document)
-            for sentence in sentences:
-                if lines := token_lines(sentence):
+    document, name = None, ""
+    with path.open("w", buffering=1 << 20, encoding="utf-8", newline="") as file:
+        for chunk in stored.chunks():
+            columns = chunk.columns
+            forms = [word if word.isalpha() else _one_line(word) for word in columns.word.tolist()]
+            senses = map(sense_columns, columns.sense_id.tolist())
+            confidences = map(confidence_item, columns.confidence.tolist())
+            word_lines = [
+                f"\t{form}\t{sense}{confidence}"
+                for form, sense, confidence in zip(forms, senses, confidences, strict=True)
+            ]
+            for sentence in stored.sentences_of(chunk):
+                if sentence.document != document:
+                    document, name = sentence.document, document_id(sentence.document)
+                    file.write(f"# newdoc id = {_one_line(document)}\n")
+                if lines := token_lines(sentence, columns, word_lines):
+                    numbered = "".join([f"{number}{line}" for number, line in enumerate(lines, 1)])
                     file.write(
                         f"# sent_id = {name}-{sentence.number}\n"
-                        f"# text = {_one_line(sentence.text)}\n"
+                        f"# text = {_one_line(sentence.text)}\n{numbered}\n"
                     )
-                    numbered = [f"{number}{line}" for number, line in enumerate(lines, 1)]
-                    file.write("".join(numbered) + "\n")
-                count += len(sentence.rows)
+            count += chunk.size
     return count
 
 
@@ -104,10 +108,18 @@ def gold(stored: Stored, path: Path) -> int:
     )
     root = ElementTree.Element("corpus", lang=stored.lexicon.row.language, generator="wsdengine")
     key_lines = []
-    for document, sentences in groupby(stored.sentences(passages), attrgetter("document")):
-        text = ElementTree.SubElement(root, "text", id=document)
-        for sentence in sentences:
-            key_lines += _add_sentence(text, sentence, stored)
+    for chunk in stored.chunks(passages):
+        rows = chunk.rows()
+        for sentence in stored.sentences_of(chunk):
+            if len(root) == 0 or root[-1].get("id") != sentence.document:
+                ElementTree.SubElement(root, "text", id=sentence.document)
+            pieces = [
+                (gap, None if row is None else rows[row])
+                for gap, row in sentence.pieces(chunk.columns)
+            ]
+            name = f"{sentence.document}.s{sentence.number}"
+            element = ElementTree.SubElement(root[-1], "sentence", id=name)
+            key_lines += _add_words(element, pieces, stored)
     if not key_lines:
         raise InputError(
             f"{stored.corpus.name} has no corrected sense to export. "
@@ -119,11 +131,12 @@ def gold(stored: Stored, path: Path) -> int:
     return len(key_lines)
 
 
-def _add_sentence(text: ElementTree.Element, sentence: Sentence, stored: Stored) -> list[str]:
+def _add_words(
+    element: ElementTree.Element, pieces: list[tuple[str, Row | None]], stored: Stored
+) -> list[str]:
     """Corrected words are the instances. Returns their lines for the key."""
-    element = ElementTree.SubElement(text, "sentence", id=f"{sentence.document}.s{sentence.number}")
     key_lines = []
-    for gap, row in sentence.pieces():
+    for gap, row in pieces:
         for token in _tokens(gap):
             ElementTree.SubElement(element, "wf", pos="X").text = token.text
         if row is None:
