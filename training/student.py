@@ -14,6 +14,7 @@ from training import loop, network
 from training.candidates import PRIOR, Candidates
 from training.lessons import STATE_WIDTH, Lesson
 from training.loop import tensor
+from training.muon import Muon
 from training.rows import Rows, Windows
 from training.texts import Texts
 from wsdengine.scoring.groups import Groups
@@ -184,7 +185,7 @@ def _optimizers(student: Student, rate: float) -> list[torch.optim.Optimizer]:
     ]
     return [
         torch.optim.AdamW(groups, betas=(0.9, 0.99), fused=True),
-        torch.optim.Muon(matrices, rate, weight_decay=0.05, adjust_lr_fn="match_rms_adamw"),
+        Muon(matrices, rate, weight_decay=0.05),
         torch.optim.SparseAdam(free, 10 * rate, betas=(0.9, 0.99)),
     ]
 
