@@ -134,7 +134,7 @@ class Bench:
     def _prepared(self, db: str) -> str:
         """Load WordNet and build each system's arrays, which users wait for only once."""
         wsdengine.load_lexicon(self.wordnet, db=db)
-        for method, options in [*self.systems, System(self.choices.corpus_method, {})]:
-            with wsdengine.Disambiguator(db=db, method=method, options=options) as disambiguator:
-                disambiguator("The bank is closed.")
+        others = {"hybrid", "gloss-dfr", self.choices.corpus_method}  # Some sections name these.
+        for system in [*self.systems, *(System(method, {}) for method in sorted(others))]:
+            system.prepare(db)
         return db

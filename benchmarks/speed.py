@@ -106,10 +106,11 @@ def on_other_inputs(bench: Bench) -> Iterator[Row]:
 
 
 def of_options(bench: Bench) -> Iterator[Row]:
-    """Each option's time as a multiple of the default's, on twenty speeches."""
+    """Each option's time as a multiple of the default's, on up to twenty speeches."""
     speeches, db = bench.last_speeches(20), bench.fresh_database()
 
     def annotate(system: System) -> Measured:
+        system.prepare(db)
         run = measuring.command("annotate", speeches, *system.arguments, "--db", db)
         wsdengine.drop_corpus(speeches.name, db=db)
         return run

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+import wsdengine
 from wsdengine.methods.catalogue import METHODS
 
 
@@ -30,6 +31,11 @@ class System(NamedTuple):
         for key, value in self.options.items():
             arguments += ["--set", f"{key}={value}"]
         return arguments
+
+    def prepare(self, db: str) -> None:
+        """Have it build and store what it derives from the lexicon."""
+        with wsdengine.Disambiguator(db=db, method=self.method, options=self.options) as engine:
+            engine("The bank is closed.")
 
 
 DEFAULT_SYSTEMS = [System(method, {}) for method in METHODS]

@@ -61,12 +61,17 @@ def _correct(subject: Subject, corrections: list[wsdengine.Correction]) -> Featu
         writer.writeheader()
         writer.writerows(records)
     undoing = [wsdengine.Correction(one.document, one.start_char, "undo") for one in corrections]
+
+    def undo_all() -> None:
+        subject.call(wsdengine.correct, corrections)()  # Only what is there can be undone.
+        subject.call(wsdengine.correct, undoing)()
+
     return Feature(
         f"correct {len(corrections)} rows",
         command=subject.command(f"correct --file '{table}'"),
         call=subject.call(wsdengine.correct, corrections),
         request=subject.request("api/correct", {"corrections": records}),
-        prepare=subject.call(wsdengine.correct, undoing),
+        prepare=undo_all,
     )
 
 
