@@ -201,6 +201,14 @@ def test_collocates_equal_plain_counting(counted, window, min_confidence):
     assert rows == sorted(rows, key=lambda row: -row.log_dice)
 
 
+def test_beside_a_large_class_a_word_that_is_there_by_chance_comes_last(sqlite):
+    text = "The dog keeps water. " * 80 + "The firm keeps water. " * 80 + "A dog ate cheese. " * 5
+    wsdengine.annotate([("a", text)], method="first-sense")
+    rows = wsdengine.collocates(ancestor="animal.n.01")
+    assert {row.lemma for row in rows[-2:]} == {"keep", "water"}
+    assert rows[0].together == 5 and rows[0].log_dice < rows[-1].log_dice
+
+
 def test_a_word_that_is_everywhere_does_not_lead_the_collocates(sqlite):
     text = "The dog keeps cheese. " * 3 + "The dog keeps water. " + "The firm keeps water. " * 30
     wsdengine.annotate([("a", text)], method="first-sense")

@@ -22,6 +22,8 @@ class Measure(StrEnum):
 
 # Mutual information puts first whatever is used only once, and happens to stand near the node.
 _DEFAULT_MIN_USES = {Measure.LOG_DICE: 1, Measure.MUTUAL_INFORMATION: 3}
+_TO_THE_END = 100
+"""More than any two scores of logDice can differ by."""
 
 
 @dataclass(frozen=True)
@@ -70,7 +72,12 @@ def collocates(
     together, uses = together[item_ids], uses[item_ids]
     dice = measures.log_dice(together, node_uses, uses)
     information = measures.mutual_information(together, node_uses, uses, selection.words)
-    scores = dice if measure is Measure.LOG_DICE else information
+    scores = information
+    if measure is Measure.LOG_DICE:
+        # Beside a very common node, logDice is little more than the collocate's frequency.
+        usual_share = len(neighbours) / max(int(totals.sum()) - node_uses, 1)
+        is_by_chance = measures.is_near_by_chance(together, uses, usual_share)
+        scores = dice - _TO_THE_END * is_by_chance
     best = best_first(scores, np.arange(len(item_ids)), limit)
     return [
         Collocate(

@@ -6,6 +6,7 @@ from scipy.special import rel_entr
 MILLION = 1_000_000
 _Z_95 = 1.959963984540054  # the normal distribution's two-sided 95% point
 _IN_PLACE_OF_ZERO = 0.5
+_CHANCE_ODDS = 2
 
 Counts = np.ndarray | int
 
@@ -38,6 +39,16 @@ def log_ratio(uses: Counts, words: int, other_uses: Counts, other_words: int) ->
 def log_dice(together: Counts, node_uses: int, uses: Counts) -> np.ndarray:
     """Rychlý's score: 14 if the two are always together, and one less for half as often."""
     return np.asarray(14 + np.log2(2 * np.divide(together, np.add(node_uses, uses))))
+
+
+def is_near_by_chance(together: Counts, uses: Counts, usual_share: float) -> np.ndarray:
+    """Whether a word surely has less than twice the usual odds of standing near the node.
+
+    `usual_share` is the share of all words that stand near it. Odds are compared, not shares,
+    since most words can be near a very common node.
+    """
+    _, highest = wilson_interval(together, uses)
+    return np.asarray(highest * (1 - usual_share) < _CHANCE_ODDS * usual_share * (1 - highest))
 
 
 def mutual_information(together: Counts, node_uses: int, uses: Counts, words: int) -> np.ndarray:
