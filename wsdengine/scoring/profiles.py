@@ -40,21 +40,23 @@ class ProfileBuilder:
         self._near = self._links @ self._own
 
     def _evidence(self, profiles: csr_array) -> csr_array:
-        ratio = profiles.data / self.random_model[profiles.indices]
+        ratio = profiles.data / self.random_model.take(profiles.indices)
         return sparse.with_data(profiles, np.log1p(np.float32(STRENGTH) * ratio))
 
     def evidence(self, synsets: np.ndarray, advance: Callable[[float], None]) -> csr_array:
         """A row per synset: log(1 + STRENGTH p(w|s) / b(w)), pruned."""
         onward = NEAR * self._own + FAR * self._near
         floor = np.minimum(LEAST_EVIDENCE / np.sqrt(self.random_model), 1)
+        # Most cells are dropped, so the floor is applied to p(w|s), before the logarithm.
+        least_share = np.expm1(floor) * self.random_model / np.float32(STRENGTH)
         parts = []
         for first in range(0, max(len(synsets), 1), _ROWS_AT_ONCE):
             rows = synsets[first : first + _ROWS_AT_ONCE]
-            part = self._evidence(OWN * self._own[rows] + self._links[rows] @ onward)
-            part.data[part.data < floor[part.indices]] = 0
+            part = OWN * self._own[rows] + self._links[rows] @ onward
+            part.data *= part.data >= least_share.take(part.indices)
             part.eliminate_zeros()
             part.sort_indices()
-            parts.append(part)
+            parts.append(self._evidence(part))
             advance(first / max(len(synsets), 1))
         return vstack(parts, "csr")
 
@@ -66,13 +68,12 @@ class ProfileBuilder:
         common = np.flatnonzero(self.glosses_with > 1)
         table = self._evidence((self._own + self._near) / 2)
         table = sparse.scale_rows(table, 1 / np.sqrt(table.power(2).sum(1) + 1e-9))[:, common]
-        transposed = table.T.tocsr()
         draws = np.random.default_rng(0).standard_normal((2, 1 << 13, TOPICS), np.float32)
         hashes = np.array([zlib.crc32(words[at].encode()) for at in common.tolist()], np.int64)
         basis = draws[0, hashes >> 19] + draws[1, hashes & 0x1FFF]
         # Two rounds of subspace iteration, each of which also makes the axes orthonormal.
         for _ in range(2):
-            image = (transposed @ (table @ basis)).astype(np.float64)
+            image = (table.T @ (table @ basis)).astype(np.float64)
             energy, axes = np.linalg.eigh(image.T @ image)
             energy = np.maximum(energy, 1e-6 * energy.max(initial=0) + 1e-30)
             basis = (image @ (axes / np.sqrt(energy))).astype(np.float32)
