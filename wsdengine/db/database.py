@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from functools import cache, lru_cache
+from itertools import starmap
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -44,7 +45,7 @@ class Session:
         return self.execute(statement, **parameters).scalar()
 
     def values(self, statement: Statement, /, **parameters: Any) -> list[Any]:
-        return list(self.execute(statement, **parameters).scalars())
+        return list(self.execute(statement, **parameters).scalars().all())
 
     def rows_as(
         self, kind: Callable[..., Row], statement: Statement, /, **parameters: Any
@@ -54,7 +55,7 @@ class Session:
         names = list(result.keys())
         # Filling by position is several times quicker, and the same when the names agree.
         if tuple(names) == getattr(kind, "_fields", None):
-            return [kind(*row) for row in result]
+            return list(starmap(kind, result.all()))
         return [kind(**dict(zip(names, row, strict=True))) for row in result]
 
     def row_as(

@@ -5,10 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain
-from typing import Any, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from wsdengine.db import arrays, tables
 from wsdengine.db.database import Session
@@ -17,8 +16,10 @@ from wsdengine.methods import candidates
 from wsdengine.methods.candidates import Candidates
 from wsdengine.methods.candidates import Targets as Targets
 from wsdengine.records import Kind
-from wsdengine.scoring import sparse
 from wsdengine.scoring.groups import Groups
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
 
 _SEPARATOR = "\x01"
 
@@ -40,7 +41,7 @@ class Passage(Protocol):
 class Bags:
     """A row of counts per context, and the row that each target is in."""
 
-    counts: csr_array
+    counts: "csr_array"
     of_target: np.ndarray
 
 
@@ -200,7 +201,7 @@ class Batch:
         column_of = {word: column for column, word in enumerate(distinct)}
         columns = np.fromiter(map(column_of.__getitem__, words), np.int64, len(words))
         sizes = np.array(list(map(len, bags)))
-        return Bags(sparse.from_lists(columns, sizes, len(column_of)), of_target), column_of
+        return Bags(_counted(columns, sizes, len(column_of)), of_target), column_of
 
     def _entry_bags(self, statement: str, places: np.ndarray, **parameters: Any) -> Bags:
         parts, of_target = self._contexts(statement, places, **parameters)
@@ -208,7 +209,7 @@ class Batch:
         matrices = []
         for packed in parts:
             entries, sizes = arrays.unpack(packed)
-            matrices.append(sparse.from_lists(entries, sizes, entry_count))
+            matrices.append(_counted(entries, sizes, entry_count))
         return Bags(sum(matrices[1:], matrices[0]), of_target)
 
     def _contexts(
@@ -227,6 +228,13 @@ class Batch:
         context = np.searchsorted(context_keys[order], target_keys, "right") - 1
         used, of_target = np.unique(context, return_inverse=True)
         return [np.array(packed, object)[order[used]].tolist() for packed in parts], of_target
+
+
+def _counted(columns: np.ndarray, sizes: np.ndarray, width: int) -> "csr_array":
+    # SciPy is slow to import, and neither analysis nor the baselines need it.
+    from wsdengine.scoring import sparse
+
+    return sparse.from_lists(columns, sizes, width)
 
 
 def _read_targets(origin: _Origin) -> Targets:

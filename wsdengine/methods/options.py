@@ -22,7 +22,6 @@ from dataclasses import dataclass
 from typing import Annotated, Any
 
 from wsdengine.errors import InputError, first_line, unknown
-from wsdengine.lexicon.matrices import RELATIONS
 from wsdengine.methods import fingerprints
 
 
@@ -55,6 +54,8 @@ class ParsedBy:
 
 
 def _relations(given: str | Iterable[str]) -> tuple[str, ...]:
+    from wsdengine.lexicon.matrices import RELATIONS  # It imports SciPy, which is slow.
+
     names = set(re.split(r"[+,\s]+", given.lower()) if isinstance(given, str) else given)
     if not names <= {*RELATIONS, "none", "all", ""}:
         raise ValueError(f"join any of these with +: {', '.join(RELATIONS)}; or give all, or none")

@@ -35,12 +35,12 @@ class ChunkCache:
         sizes = first[numbers + 1] - first[numbers]
         tokens_before = sizes.cumsum() - sizes
         rows = np.arange(sizes.sum()) + np.repeat(first[numbers] - tokens_before, sizes)
-        ids, start, end = np.frombuffer(self._tokens, np.intc).reshape(-1, 3)[rows].T
+        ids, start, end = np.frombuffer(self._tokens, np.intc).reshape(-1, 3).take(rows, 0).T
         offsets = np.repeat(_chunk_starts(text), sizes)
         return ids, offsets + start, offsets + end
 
     def _add(self, chunk: str) -> None:
-        self._tokens.extend([value for token in self._split(chunk) for value in token])
+        self._tokens.fromlist([value for token in self._split(chunk) for value in token])
         self._characters += len(chunk)
         self._numbers[chunk] = len(self._numbers)
         self._first.append(len(self._tokens) // 3)

@@ -167,7 +167,7 @@ class Vocabulary:
         if self._chunks.is_full or len(self._types) > _MAX_TYPES:
             self._clear()
         types, start, end = self._chunks.split(text)
-        columns = np.frombuffer(self._columns, np.intc).reshape(-1, _COLUMNS)[types]
+        columns = np.frombuffer(self._columns, np.intc).reshape(-1, _COLUMNS).take(types, 0)
         return Tokens(start, end, types, columns)
 
     def _split(self, chunk: str) -> Iterable[tuple[int, int, int]]:
@@ -226,7 +226,7 @@ class Vocabulary:
             written = written[:_LONGEST_WORD]
             word = _PUNCTUATION.get(written) or fold(written)
             self.folded.append(word)
-            self._columns.extend(self._describe(written, word))
+            self._columns.fromlist(self._describe(written, word))
         return number
 
     def _describe(self, written: str, word: str) -> list[int]:

@@ -5,7 +5,6 @@ import re
 import sqlite3
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from itertools import chain
 from pathlib import Path
 from typing import Any, cast
 
@@ -33,6 +32,8 @@ _READING_ACTIONS = (
     sqlite3.SQLITE_RECURSIVE,
 )
 _ROWS_PER_INSERT = 64  # halves the cost of a row, against one to a statement
+# SQLite stores NaN as NULL, and Python binds a float ten times as quickly as None.
+_NULL = float("nan")
 _REMEDIES = {
     "FULL": FREE_SPACE,
     "IOERR": f"The disk may be full. {FREE_SPACE}",
@@ -125,13 +126,13 @@ class Sqlite(Dialect):
         columns: Sequence[str],
         rows: Sequence[Sequence[Any]],
     ) -> None:
-        _insert_values(connection, table, columns, list(chain.from_iterable(rows)))
+        values = [_NULL if value is None else value for row in rows for value in row]
+        _insert_values(connection, table, columns, values)
 
     def insert_arrays(
         self, connection: sa.Connection, table: sa.Table, columns: Mapping[str, np.ndarray]
     ) -> None:
-        # SQLite stores NaN as NULL, and Python binds a float ten times as quickly as None.
-        filled = [np.ma.filled(column.astype(object), np.nan) for column in columns.values()]
+        filled = [np.ma.filled(column.astype(object), _NULL) for column in columns.values()]
         _insert_values(connection, table, list(columns), np.column_stack(filled).ravel().tolist())
 
     def copy_tables(
