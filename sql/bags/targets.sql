@@ -1,18 +1,18 @@
 -- The words of some passages that are to get a sense: all of them, or the uses of some entries.
--- It is one row of lists, because moving a row to Python costs more than finding it.
+-- It is one row of JSON lists, because moving a row to Python costs more than finding it.
 SELECT
-    ${string_agg}(CAST(p.id AS TEXT), ',') AS passage_id,
-    ${string_agg}(CAST(w.sentence AS TEXT), ',') AS sentence,
-    ${string_agg}(CAST(w.start_char AS TEXT), ',') AS start_char,
-    ${string_agg}(CAST(w.entry_id AS TEXT), ',') AS entry_id,
-    ${string_agg}(CAST(w.kinds AS TEXT), ',') AS kinds,
+    CAST(${json_agg}(p.id) AS TEXT) AS passage_id,
+    CAST(${json_agg}(w.sentence) AS TEXT) AS sentence,
+    CAST(${json_agg}(w.start_char) AS TEXT) AS start_char,
+    CAST(${json_agg}(w.entry_id) AS TEXT) AS entry_id,
+    CAST(${json_agg}(w.kinds) AS TEXT) AS kinds,
     CAST(${json_agg}(w.word) AS TEXT) AS word,
     CAST(${json_agg}(w.source_id) AS TEXT) AS source_id,
     -- Words that an earlier format stored have none of the last four.
-    ${string_agg}(CAST(COALESCE(w.certainty, ${confidence_scale}) AS TEXT), ',') AS certainty,
-    ${string_agg}(CAST(COALESCE(w.letter_case, 0) AS TEXT), ',') AS letter_case,
-    ${string_agg}(CAST(COALESCE(w.other_entry_id, -1) AS TEXT), ',') AS other_entry_id,
-    ${string_agg}(CAST(COALESCE(w.other_share, 0) AS TEXT), ',') AS other_share
+    CAST(${json_agg}(COALESCE(w.certainty, ${confidence_scale})) AS TEXT) AS certainty,
+    CAST(${json_agg}(COALESCE(w.letter_case, 0)) AS TEXT) AS letter_case,
+    CAST(${json_agg}(COALESCE(w.other_entry_id, -1)) AS TEXT) AS other_entry_id,
+    CAST(${json_agg}(COALESCE(w.other_share, 0)) AS TEXT) AS other_share
 FROM passages p
 JOIN words w ON w.text_id = p.text_id AND w.sentence BETWEEN p.first_sentence AND p.last_sentence
 WHERE p.id IN :passages

@@ -1,13 +1,20 @@
--- For each sentence, the bag of entries within :reach sentences of it, across passage ends.
-SELECT p.id, s.number,
-    (SELECT ${string_agg}(CAST(w.entry_id AS TEXT), ',') FROM words w
-     WHERE w.text_id = s.text_id AND w.sentence BETWEEN s.number - :reach AND s.number + :reach)
-FROM passages p
-JOIN sentence_spans s
-    ON s.text_id = p.text_id AND s.number BETWEEN p.first_sentence AND p.last_sentence
-WHERE p.id IN :passages
-    -- When only some entries are scored, most sentences need no bag.
-    AND (:every_entry OR EXISTS (
-        SELECT 1 FROM words t
-        WHERE t.text_id = s.text_id AND t.sentence = s.number
-            AND (t.entry_id IN :entries OR t.other_entry_id IN :entries)))
+-- For each sentence, the bag of its entries, and the bag of those within :reach sentences of it,
+-- across passage ends. The second is put together from the first, so each word is read once.
+WITH sentences AS MATERIALIZED (
+    SELECT p.id AS passage_id, s.number,
+        s.number BETWEEN p.first_sentence AND p.last_sentence AS is_in_passage,
+        (SELECT ${string_agg}(CAST(w.entry_id AS TEXT), ',') FROM words w
+         WHERE w.text_id = s.text_id AND w.sentence = s.number) AS bag
+    FROM passages p
+    JOIN sentence_spans s ON s.text_id = p.text_id
+        AND s.number BETWEEN p.first_sentence - :reach AND p.last_sentence + :reach
+    WHERE p.id IN :passages
+),
+windows AS (
+    SELECT passage_id, number, is_in_passage, bag,
+        ${string_agg}(bag, ',') OVER (
+            PARTITION BY passage_id ORDER BY number
+            ROWS BETWEEN :reach PRECEDING AND :reach FOLLOWING) AS window_bag
+    FROM sentences
+)
+SELECT passage_id, number, bag, window_bag FROM windows WHERE is_in_passage

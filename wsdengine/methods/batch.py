@@ -88,7 +88,6 @@ class _Origin:
     session: Session
     passages: Sequence[Passage]
     senses: Senses
-    entries: list[int] | None
 
     @cached_property
     def passage_ids(self) -> list[int]:
@@ -97,11 +96,6 @@ class _Origin:
     @cached_property
     def text(self) -> JoinedText:
         return JoinedText.of(passage_texts(self.session, self.passage_ids))
-
-    @property
-    def entry_filter(self) -> dict[str, Any]:
-        """Parameters for the statements that can keep to some entries."""
-        return {"every_entry": self.entries is None, "entries": self.entries or [0]}
 
 
 class Batch:
@@ -127,8 +121,8 @@ class Batch:
         entries: list[int] | None = None,
     ) -> "Batch":
         """The targets of some passages, in order of id. With `entries`, only the uses of those."""
-        origin = _Origin(session, passages, senses, entries)
-        targets = _read_targets(origin)
+        origin = _Origin(session, passages, senses)
+        targets = _read_targets(origin, entries)
         return cls(origin, targets, candidates.as_analysed(targets, senses))
 
     def only(self, chosen: np.ndarray) -> "Batch":
@@ -176,19 +170,25 @@ class Batch:
 
     def window_bags(self, reach: int) -> Bags:
         """Entries within `reach` sentences; with 0, those of the sentence alone."""
-        return self._entry_bags(
-            "bags/window_entries", self.targets.sentence, reach=reach, **self._origin.entry_filter
+        return self.sentence_and_window_bags(reach)[1]
+
+    def sentence_and_window_bags(self, reach: int) -> tuple[Bags, Bags]:
+        """`window_bags(0)` and `window_bags(reach)`, for the cost of one."""
+        sentences, windows = self._entry_bags(
+            "bags/window_entries", self.targets.sentence, reach=reach
         )
+        return sentences, windows
 
     def paragraph_bags(self) -> Bags:
-        return self._entry_bags("bags/paragraph_entries", self.targets.sentence)
+        return self._entry_bags("bags/paragraph_entries", self.targets.sentence)[0]
 
     def passage_bags(self) -> Bags:
-        return self._entry_bags("bags/passage_entries", self.targets.sentence)
+        return self._entry_bags("bags/passage_entries", self.targets.sentence)[0]
 
     def neighbour_bags(self, reach: int) -> Bags:
         """The entries of the `reach` nouns, verbs or adjectives on each side."""
-        return self._entry_bags("bags/neighbour_entries", self.targets.start, reach=reach)
+        before, after = self._entry_bags("bags/neighbour_entries", self.targets.start, reach=reach)
+        return Bags(before.counts + after.counts, before.of_target)
 
     def word_bags(self, reach: int) -> tuple[Bags, dict[str, int]]:
         """Words as written within `reach` sentences, and the column of each word."""
@@ -203,22 +203,20 @@ class Batch:
         sizes = np.array(list(map(len, bags)))
         return Bags(_counted(columns, sizes, len(column_of)), of_target), column_of
 
-    def _entry_bags(self, statement: str, places: np.ndarray, **parameters: Any) -> Bags:
-        parts, of_target = self._contexts(statement, places, **parameters)
+    def _entry_bags(self, statement: str, places: np.ndarray, **parameters: Any) -> list[Bags]:
+        columns, of_target = self._contexts(statement, places, **parameters)
         entry_count = len(self._origin.senses.first) - 1
-        matrices = []
-        for packed in parts:
-            entries, sizes = arrays.unpack(packed)
-            matrices.append(_counted(entries, sizes, entry_count))
-        return Bags(sum(matrices[1:], matrices[0]), of_target)
+        return [
+            Bags(_counted(*arrays.unpack(packed), entry_count), of_target) for packed in columns
+        ]
 
     def _contexts(
         self, statement: str, places: np.ndarray, **parameters: Any
     ) -> tuple[list[list[str]], np.ndarray]:
         """The packed bags of the contexts that hold a target, and which of them each target is in.
 
-        A statement gives each context's passage and first place, then its bag in one or more
-        parts. `places` has each target's place, which is a sentence or an offset.
+        A statement gives each context's passage and first place, then one or more of its bags.
+        `places` has each target's place, which is a sentence or an offset.
         """
         ids = self._origin.passage_ids
         passage, first, *parts = self._origin.session.columns(statement, passages=ids, **parameters)
@@ -237,8 +235,13 @@ def _counted(columns: np.ndarray, sizes: np.ndarray, width: int) -> "csr_array":
     return sparse.from_lists(columns, sizes, width)
 
 
-def _read_targets(origin: _Origin) -> Targets:
-    lists = origin.session.row("bags/targets", passages=origin.passage_ids, **origin.entry_filter)
+def _read_targets(origin: _Origin, entries: list[int] | None) -> Targets:
+    lists = origin.session.row(
+        "bags/targets",
+        passages=origin.passage_ids,
+        every_entry=entries is None,
+        entries=entries or [0],
+    )
     targets = Targets(
         passage=np.searchsorted(origin.passage_ids, _integers(lists.passage_id)),
         sentence=_integers(lists.sentence),
@@ -255,8 +258,8 @@ def _read_targets(origin: _Origin) -> Targets:
     return targets.take(np.argsort(_sort_key(targets.passage, targets.start)))
 
 
-def _integers(packed: str | None) -> np.ndarray:
-    return arrays.unpack([packed])[0]
+def _integers(as_json: str | None) -> np.ndarray:
+    return np.fromstring((as_json or "[]")[1:-1], np.int64, sep=",")
 
 
 def _strings(as_json: str | None) -> np.ndarray:

@@ -141,8 +141,8 @@ class _BatchBags:
         word_items = items.of_words(list(column_of_word), self._word_of_target, batch.targets)
         sense_bags, self._sense_bag_of_candidate = items.of_candidates(batch)
         self._item_of_column = sparse.used_columns(word_items, sense_bags)
-        self._word_items = word_items[:, self._item_of_column]
-        self._sense_bags = sense_bags[:, self._item_of_column]
+        self._word_items = sparse.narrowed(word_items, self._item_of_column)
+        self._sense_bags = sparse.narrowed(sense_bags, self._item_of_column)
 
     def chunks(self) -> Iterator[_Chunk]:
         for first in range(0, self._contexts.counts.shape[0], _CONTEXTS_AT_ONCE):

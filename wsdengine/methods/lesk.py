@@ -75,7 +75,8 @@ class _Comparison:
         synsets = np.union1d(batch.synset, neighbour_synsets)
         signatures = method.signatures.of(synsets)
         self._words = sparse.used_columns(signatures)
-        self._overlaps = Overlaps(signatures[:, self._words], MEASURES[method.options.overlap])
+        signatures = sparse.narrowed(signatures, self._words)
+        self._overlaps = Overlaps(signatures, MEASURES[method.options.overlap])
         self._row_of_synset = np.zeros(method.lexicon.synset_count, np.int32)
         self._row_of_synset[synsets] = np.arange(len(synsets))
         self._row_of_candidate = self._row_of_synset[batch.synset]

@@ -95,7 +95,6 @@ def row_dots(
     dots = np.zeros(len(rows), np.float32)
     for first in range(0, len(rows), 512):
         span = slice(first, first + 512)
-        dots[span] = np.einsum(
-            "ij,ij->i", table[rows[span]].astype(np.float32), vectors[owners[span]]
-        )
+        chosen = table.take(rows[span], 0).astype(np.float32)
+        dots[span] = np.einsum("ij,ij->i", chosen, vectors.take(owners[span], 0))
     return dots

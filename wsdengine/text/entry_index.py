@@ -201,7 +201,7 @@ class EntryIndex:
         entries = np.full((len(variants), len(POS)), NONE, np.int32)
         length = 1
         while len(first):
-            following = variants[first + length]
+            following = variants.take(first + length, 0)
             following[inflection != AS_WRITTEN, AS_PLURAL:] = NONE
             path, variant = np.nonzero(following != NONE)
             nodes = self._step(nodes[path], following[path, variant])
@@ -210,12 +210,15 @@ class EntryIndex:
             first, inflection = first[path], np.maximum(inflection[path], variant)
             length += 1
 
-            reached = np.where(_POS_OF_VARIANT[inflection], self._exact[nodes], NONE)
-            entries[first[(reached != NONE).any(1)]] = NONE
+            reached = np.where(
+                _POS_OF_VARIANT.take(inflection, 0), self._exact.take(nodes, 0), NONE
+            )
+            path, pos = np.nonzero(reached != NONE)
+            longest[first[path]] = length
+            entries[first[path]] = NONE
             for way in (AS_VERB_FORM, AS_PLURAL, AS_WRITTEN):  # the last one wins
-                row, pos = np.nonzero((reached != NONE) & (inflection == way)[:, None])
-                entries[first[row], pos] = reached[row, pos]
-                longest[first[row]] = length
+                row, column = path[inflection[path] == way], pos[inflection[path] == way]
+                entries[first[row], column] = reached[row, column]
         starts = np.flatnonzero(longest)
         return Matches(starts, starts + longest[starts] - 1, entries[starts])
 

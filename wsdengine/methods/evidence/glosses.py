@@ -85,22 +85,23 @@ class Glosses(EvidenceSource):
 
     def _contexts(self, batch: Batch) -> _Contexts:
         entry_words = self._profiles.entry_words
-        sentences, passages = batch.window_bags(0), batch.passage_bags()
-        window = batch.window_bags(WINDOW).counts @ entry_words
+        sentences, windows = batch.sentence_and_window_bags(WINDOW)
+        passages = batch.passage_bags()
+        window = windows.counts @ entry_words
         passage = passages.counts @ entry_words
         words = sparse.used_columns(window, passage)
-        passage = sparse.damped(passage[:, words])
+        passage = sparse.damped(sparse.narrowed(passage, words))
         passage = sparse.scale_rows(passage, 1 / np.sqrt(np.maximum(sparse.row_sizes(passage), 1)))
         passage_of_sentence = np.zeros(sentences.counts.shape[0], np.int64)
         passage_of_sentence[sentences.of_target] = passages.of_target
         return _Contexts(
             words=words,
-            sentence=sparse.damped((sentences.counts @ entry_words)[:, words]),
-            window=sparse.damped(window[:, words]),
+            sentence=sparse.damped(sparse.narrowed(sentences.counts @ entry_words, words)),
+            window=sparse.damped(sparse.narrowed(window, words)),
             passage=passage,
             passage_of_sentence=passage_of_sentence,
             sentence_of_target=sentences.of_target,
-            target_words=entry_words[batch.targets.entry][:, words],
+            target_words=sparse.narrowed(entry_words[batch.targets.entry], words),
         )
 
     def _exact(
@@ -119,8 +120,7 @@ class Glosses(EvidenceSource):
 
     def _evidence(self, rows: np.ndarray, contexts: _Contexts) -> csr_array:
         """Some of the profiles, with the contexts' columns."""
-        evidence = self._profiles.evidence[rows][:, contexts.words]
-        return sparse.with_data(evidence, evidence.data)
+        return sparse.narrowed(self._profiles.evidence[rows], contexts.words)
 
     def _topical(
         self, batch: Batch, rows: np.ndarray, contexts: _Contexts, weights: Mapping[str, float]
@@ -131,7 +131,7 @@ class Glosses(EvidenceSource):
         topic = np.zeros((len(batch.targets), profiles.TOPICS), np.float32)
         for name, bag in (("sentence topic", contexts.sentence), ("window topic", window)):
             target_in_bag = sparse.masked(contexts.target_words, bag, sentence_of_target)
-            others = (bag @ word_vectors)[sentence_of_target]
+            others = (bag @ word_vectors).take(sentence_of_target, 0)
             others -= target_in_bag @ word_vectors
             lengths = profiles.row_lengths(others)
             lengths[lengths < _LEAST_TOPIC] = np.inf
