@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Annotated, Any
 
 from wsdengine.methods.evidence.counts import Counts
+from wsdengine.methods.evidence.domains import Domains
 from wsdengine.methods.evidence.glosses import Glosses
 from wsdengine.methods.evidence.prominence import Prominence
 from wsdengine.methods.evidence.spelling import Spelling
@@ -15,7 +16,7 @@ from wsdengine.text import runtime
 
 class GlossDfr(LogLinear):
     name = "gloss-dfr"
-    sources = (Counts, Glosses, Spelling, Prominence)
+    sources = (Counts, Glosses, Domains, Spelling, Prominence)
 
     @dataclass(frozen=True)
     class Options:

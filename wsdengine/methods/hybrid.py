@@ -8,6 +8,7 @@ from wsdengine import files
 from wsdengine.errors import InputError
 from wsdengine.lexicon.lexicon import Lexicon
 from wsdengine.methods.evidence.counts import Counts
+from wsdengine.methods.evidence.domains import Domains
 from wsdengine.methods.evidence.encoder import EncoderEvidence
 from wsdengine.methods.evidence.glosses import Glosses
 from wsdengine.methods.evidence.own_senses import OwnSenses
@@ -34,7 +35,7 @@ def _name_or_folder(given: files.PathLike) -> str | None:
 
 class Hybrid(LogLinear):
     name = "hybrid"
-    sources = (EncoderEvidence, Counts, Glosses, Spelling, Prominence, OwnSenses)
+    sources = (EncoderEvidence, Counts, Glosses, Domains, Spelling, Prominence, OwnSenses)
     words_worth_a_pool = 60_000
 
     @dataclass(frozen=True)
