@@ -37,7 +37,6 @@ SECTIONS = {
     "hidden-senses": hidden_senses.confident_rows,
     "learning": learning.curve,
     "jargon": jargon.accuracy,
-    "jargon-weights": jargon.weights,
     "transfer": accuracy.transfer,
     "peers": accuracy.peers,
     "pywsd": speed.of_pywsd,

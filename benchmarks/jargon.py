@@ -1,28 +1,27 @@
 """How well a user's own senses work, from a definition alone and with examples.
 
-jargon.jsonl has 32 jargon senses of ordinary nouns, each with a definition, two examples, seven
+jargon.jsonl has 96 jargon senses of ordinary words, each with a definition, two examples, seven
 uses that mean it and seven that do not. A language model wrote and labelled them. Half of the
-senses are for tuning and half for testing. Each use is a sentence that stands alone.
+senses are for tuning and half for testing. Each use is one sentence.
 """
 
 import csv
 import json
+import random
 import shutil
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from scipy.optimize import minimize
 
 import wsdengine
 from benchmarks.bench import Bench, Row
-from wsdengine.records import Kind
 
-_EXAMPLE_COUNTS = (0, 1, 2)
-_FEATURES = ("own sense", "own margin", "own examples")
-_WEIGHT_OF_OTHER_USES = 1.25
-"""Taking a use that belongs to WordNet is a little worse than missing one."""
+EXAMPLE_COUNTS = (0, 1, 2)
+_SENTENCES_A_DOCUMENT = 7
+_SPEECHES = 10
 
 
 class Sense(NamedTuple):
@@ -37,118 +36,119 @@ class Sense(NamedTuple):
     """In these two lists the word stands between asterisks."""
 
 
-def senses() -> list[Sense]:
+class Use(NamedTuple):
+    sense: Sense
+    is_meant: bool
+    sentence: str
+
+
+class Document(NamedTuple):
+    text: str
+    uses: dict[int, Use]
+    """By the offset of the word."""
+
+
+def senses(split: str | None = None) -> list[Sense]:
     lines = Path(__file__).with_name("jargon.jsonl").read_text().splitlines()
-    return [Sense(**json.loads(line)) for line in lines]
+    every = [Sense(**json.loads(line)) for line in lines]
+    return [sense for sense in every if split in (None, sense.split)]
 
 
-def database(bench: Bench, examples: int) -> str:
-    """WordNet and the jargon senses, each with so many examples. It is kept in the cache."""
-    db = bench.cache / f"jargon-{examples}.db"
+ALONE, ONE_FIELD, MIXED = "sentences alone", "documents of one field", "mixed documents"
+LAYOUTS: dict[str, Callable[[Use], object]] = {
+    ALONE: lambda use: use.sentence,
+    ONE_FIELD: lambda use: (use.sense.domain, use.is_meant),
+    MIXED: lambda use: use.sense.domain,
+}
+"""Uses may share a document if these give the same for them."""
+
+
+def documents(split: str, layout: str) -> list[Document]:
+    groups = defaultdict(list)
+    for sense in senses(split):
+        for sentence in sense.meant + sense.other:
+            use = Use(sense, sentence in sense.meant, sentence)
+            groups[LAYOUTS[layout](use)].append(use)
+    joined = []
+    for group in groups.values():
+        random.Random(0).shuffle(group)
+        for first in range(0, len(group), _SENTENCES_A_DOCUMENT):
+            joined.append(_joined(group[first : first + _SENTENCES_A_DOCUMENT]))
+    return joined
+
+
+def _joined(uses: list[Use]) -> Document:
+    text, by_offset = "", {}
+    for use in uses:
+        by_offset[len(text) + use.sentence.index("*")] = use
+        text += use.sentence.replace("*", "") + " "
+    return Document(text.rstrip(), by_offset)
+
+
+def database(wordnet_database: str | Path, folder: Path, examples: int) -> str:
+    """WordNet and the jargon senses, each with so many examples. It is kept in the folder."""
+    db = folder / f"jargon-{examples}.db"
     if not db.exists():
-        shutil.copy(bench.lexicon_database, db)
-    path = bench.scratch / "jargon.csv"
-    with path.open("w", newline="") as file:
+        shutil.copy(wordnet_database, db)
+    table = folder / "jargon.csv"
+    with table.open("w", newline="") as file:
         writer = csv.writer(file)
         writer.writerow(["lemma", "pos", "definition", "example"])
         for sense in senses():
             writer.writerow(
                 [sense.lemma, sense.pos, sense.definition, "\n".join(sense.examples[:examples])]
             )
-    wsdengine.load_lexicon(path, db=db)
+    wsdengine.load_lexicon(table, db=db)
     return str(db)
 
 
 def accuracy(bench: Bench) -> Iterator[Row]:
     """A use that the tagger misreads counts as missed."""
-    for examples in _EXAMPLE_COUNTS:
-        db = database(bench, examples)
+    for examples in EXAMPLE_COUNTS:
+        db = database(bench.lexicon_database, bench.cache, examples)
         for method, options in bench.systems:
             if method != "hybrid":
                 continue
             disambiguator = wsdengine.Disambiguator(db=db, options=options)
-            row: Row = {"options": options or "", "examples": examples}
-            for split in ("test", "tuning"):
-                chosen = [sense for sense in senses() if sense.split == split]
-                meant = [(sense, sentence) for sense in chosen for sentence in sense.meant]
-                other = [(sense, sentence) for sense in chosen for sentence in sense.other]
-                row[f"{split}: % won"] = share_taken(disambiguator, meant)
-                row[f"{split}: % wrongly taken"] = share_taken(disambiguator, other)
-            yield row
+            described: Row = {"options": options or "", "examples": examples}
+            for layout in LAYOUTS:
+                row = described | {"text": layout}
+                for split in ("test", "tuning"):
+                    shares = shares_taken(disambiguator, documents(split, layout))
+                    row[f"{split}: % won"], row[f"{split}: % wrongly taken"] = shares
+                yield row
+            if not examples:
+                taken = _taken_in(bench.last_speeches(_SPEECHES), disambiguator)
+                yield described | {"text": "speeches", "test: % wrongly taken": taken}
 
 
-def share_taken(disambiguator: wsdengine.Disambiguator, uses: list[tuple[Sense, str]]) -> float:
-    answers = disambiguator.pipe(sentence.replace("*", "") for _, sentence in uses)
-    taken = [
-        (sentence.index("*"), sense.definition)
-        in [(row.start_char, row.definition) for row in rows]
-        for (sense, sentence), rows in zip(uses, answers, strict=True)
-    ]
-    return round(100 * float(np.mean(taken)), 1)
+class Shares(NamedTuple):
+    """The percentages that got the own sense."""
+
+    of_meant: float
+    of_others: float
 
 
-def weights(bench: Bench) -> Iterator[Row]:
-    """The weights of the evidence for own senses, fitted on the tuning half for each model."""
-    all_options = [options for method, options in bench.systems if method == "hybrid"]
-    cases: list[list[_Case]] = [[] for _ in all_options]
-    for examples in _EXAMPLE_COUNTS:
-        db = database(bench, examples)
-        for options, cases_of_model in zip(all_options, cases, strict=True):
-            cases_of_model.extend(_tuning_cases(db, options))
-    for options, cases_of_model in zip(all_options, cases, strict=True):
-        yield {"options": options or "", **_multipliers(cases_of_model)}
+def shares_taken(disambiguator: wsdengine.Disambiguator, texts: list[Document]) -> Shares:
+    is_taken: dict[bool, list[bool]] = {True: [], False: []}
+    answers = disambiguator.pipe(document.text for document in texts)
+    for document, rows in zip(texts, answers, strict=True):
+        definition_at = {row.start_char: row.definition for row in rows}
+        for offset, use in document.uses.items():
+            is_taken[use.is_meant].append(definition_at.get(offset) == use.sense.definition)
+    return Shares(_percent(is_taken[True]), _percent(is_taken[False]))
 
 
-class _Case(NamedTuple):
-    is_meant: bool
-    log_odds: float
-    """Of the own sense against its best rival."""
-    terms: list[float]
-    """What each feature of the source added to those odds."""
+def _taken_in(folder: Path, disambiguator: wsdengine.Disambiguator) -> float:
+    """Real text, in which every use of a test word is taken to be an ordinary one."""
+    tested = senses("test")
+    words = {(sense.lemma, sense.pos) for sense in tested}
+    definitions = {sense.definition for sense in tested}
+    texts = [path.read_text(errors="replace") for path in sorted(folder.iterdir())]
+    rows = [row for rows in disambiguator.pipe(texts) for row in rows]
+    uses = [row for row in rows if (row.lemma, row.pos) in words]
+    return _percent([row.definition in definitions for row in uses])
 
 
-def _tuning_cases(db: str, options: dict[str, str]) -> Iterator[_Case]:
-    tuning = [sense for sense in senses() if sense.split == "tuning"]
-    meant = [sentence for sense in tuning for sentence in sense.meant]
-    other = [sentence for sense in tuning for sentence in sense.other]
-    # A document's name is its sentence with the asterisks, which tell where the word is.
-    documents = [wsdengine.Document(name, name.replace("*", "")) for name in meant + other]
-    disambiguator = wsdengine.Disambiguator(db=db, options=options)
-    method = disambiguator.workbench.method(disambiguator.settings)
-    with disambiguator.holding(documents):
-        for batch in disambiguator.workbench.batches(method):
-            names = np.array([passage.document for passage in batch.passages])[
-                batch.targets.passage
-            ]
-            is_word = batch.targets.start == np.char.find(names, "*")
-            words = method.candidates(batch.only(is_word))
-            yield from _cases(words, method.score(words), np.isin(names[is_word], meant))
-
-
-def _cases(
-    words: wsdengine.Batch, scores: wsdengine.Scores, is_meant: np.ndarray
-) -> Iterator[_Case]:
-    is_own = words.kind & Kind.OWN != 0
-    best_rival = words.candidates.max(np.where(is_own, -np.inf, scores.values))
-    for candidate in np.flatnonzero(is_own):
-        target = words.candidates.owner[candidate]
-        if np.isfinite(best_rival[target]):
-            terms = {row["evidence"]: row["weight"] for row in scores.evidence(candidate)}
-            yield _Case(
-                is_meant=is_meant[target],
-                log_odds=scores.values[candidate] - best_rival[target],
-                terms=[terms.get(name, 0) for name in _FEATURES],
-            )
-
-
-def _multipliers(cases: list[_Case]) -> Row:
-    """By how much to multiply each of the present weights, by logistic regression."""
-    is_meant, log_odds, terms = (np.array(column) for column in zip(*cases, strict=True))
-    sign = np.where(is_meant, 1, -1)
-    importance = np.where(is_meant, 1, _WEIGHT_OF_OTHER_USES)
-
-    def loss(multipliers: np.ndarray) -> float:
-        return importance @ np.logaddexp(0, -sign * (log_odds + terms @ (multipliers - 1)))
-
-    best = minimize(loss, np.ones(terms.shape[1])).x
-    return {f"multiply '{name}' by": round(x, 3) for name, x in zip(_FEATURES, best, strict=True)}
+def _percent(flags: list[bool]) -> float:
+    return round(100 * float(np.mean(flags)), 1)

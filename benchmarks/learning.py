@@ -63,7 +63,7 @@ class _RememberedVectors(UseVectors):
 
 def curve(bench: Bench) -> Iterator[Row]:
     """The percentage of wrong answers."""
-    db = jargon.database(bench, examples=0)
+    db = jargon.database(bench.lexicon_database, bench.cache, examples=0)
     _correct_lexical_sample(bench, db)
     _correct_jargon(db)
     for system in bench.systems:

@@ -1,9 +1,8 @@
 """A user's table of senses: its examples, its keys, and that a definition is enough."""
 
-import csv
-import shutil
 from pathlib import Path
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -56,17 +55,43 @@ def test_a_sense_keeps_its_key_however_the_table_is_sorted_or_cut(sqlite):
     check()
 
 
-def test_a_definition_alone_finds_jargon(wordnet):
-    db = shutil.copy(wordnet, "jargon.db")
-    senses = jargon.senses()
-    with Path("jargon.csv").open("w", newline="") as file:
-        rows = [(sense.lemma, sense.pos, sense.definition) for sense in senses]
-        csv.writer(file).writerows([("lemma", "pos", "definition"), *rows])
-    wsdengine.load_lexicon("jargon.csv", db=db)
-    disambiguator = wsdengine.Disambiguator(db=db)
-    meant = [(sense, sentence) for sense in senses for sentence in sense.meant]
-    other = [(sense, sentence) for sense in senses for sentence in sense.other]
-    assert jargon.share_taken(disambiguator, meant) > 70
-    assert jargon.share_taken(disambiguator, other) < 27
-    first_word = disambiguator("Seat broken, and the table was dirty too.")[0]
+@pytest.fixture(scope="module")
+def with_jargon(wordnet, tmp_path_factory):
+    db = jargon.database(wordnet, tmp_path_factory.mktemp("jargon"), examples=0)
+    with wsdengine.Disambiguator(db=db) as disambiguator:
+        yield disambiguator
+
+
+@pytest.mark.parametrize("layout", [jargon.ALONE, jargon.ONE_FIELD])
+def test_a_definition_alone_finds_jargon(with_jargon, layout):
+    shares = jargon.shares_taken(with_jargon, jargon.documents("tuning", layout))
+    assert shares.of_meant >= 82
+    assert shares.of_others <= 10
+
+
+def test_a_capital_does_not_hand_a_word_to_an_own_sense(with_jargon):
+    first_word = with_jargon("Seat broken, and the table was dirty too.")[0]
     assert ":jargon:" not in first_word.sense_key
+
+
+def test_two_own_senses_of_one_word_are_told_apart(with_jargon):
+    sentences = [
+        "Our sales team calls each new lead to find out if they want to buy.",
+        "The nurse attached a lead to the patient's chest to record his heartbeat.",
+    ]
+    in_sales, in_medicine = (
+        row.definition for rows in with_jargon.pipe(sentences) for row in rows if row.word == "lead"
+    )
+    assert "customer" in in_sales
+    assert "electrocardiogram" in in_medicine
+
+
+def test_a_row_is_the_same_whatever_is_scored_with_it(with_jargon):
+    texts = [document.text for document in jargon.documents("tuning", jargon.MIXED)[::12]]
+    assert list(with_jargon.pipe(texts)) == [with_jargon(text) for text in texts]
+
+
+def test_a_new_word_is_sure_of_its_only_sense(sqlite):
+    load("lemma,pos,definition\nkubelet,n,an agent that runs containers\n")
+    (row,) = [row for row in wsdengine.disambiguate("The kubelet runs.") if row.word == "kubelet"]
+    assert row.confidence > 0.8

@@ -1,7 +1,6 @@
 """Turn a corpus's corrections into lessons."""
 
 import math
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -14,14 +13,13 @@ from wsdengine.feedback.rescoring import read_entries
 from wsdengine.methods import deciding
 from wsdengine.methods.base import Method
 from wsdengine.methods.batch import Batch
+from wsdengine.methods.contexts import use_of
 from wsdengine.methods.lessons import Lesson
 from wsdengine.text.morphology import POS
 
 MOST_LESSONS_A_WORD = 1000
 """Learning costs the cube of this number, and gains little beyond it."""
 _PASSAGES_AT_ONCE = 200
-_CONTEXT_CHARACTERS = 300
-"""The most that a lesson keeps on each side of its word."""
 _DIGITS = 4
 
 
@@ -80,47 +78,19 @@ def _lessons_in(
     for target in corrected:
         position = position_of_place[target.passage_id, target.start_char]
         span = batch.candidates.span(position)
-        context = _context(batch, position)
+        use = use_of(batch, position, index.pos[target.entry_id], reach=1)
         lesson = Lesson(
             corpus=corpus,
             lemma=index.lemmas[target.entry_id],
-            pos=POS[index.pos[target.entry_id]],
+            pos=POS[use.pos],
             sense_key=target.sense_key,
-            text=context.text,
-            sentence_starts=context.sentence_starts,
-            start=context.start,
-            end=context.start + len(batch.targets.word[position]),
+            text=use.text,
+            sentence_starts=list(use.sentence_starts),
+            start=use.start,
+            end=use.end,
             untaught={
                 details[sense].sense_key: round(float(probability), _DIGITS)
                 for sense, probability in zip(batch.sense[span], probabilities[span], strict=True)
             },
         )
         yield target, lesson
-
-
-class _Context(NamedTuple):
-    text: str
-    sentence_starts: list[int]
-    start: int
-
-
-def _context(batch: Batch, target: int) -> _Context:
-    """A target's sentence, with the one on each side if its passage has them."""
-    joined, passage = batch.text, batch.targets.passage[target]
-    start = int(batch.targets.start[target] + joined.shift[passage])
-    end = start + len(batch.targets.word[target])
-    passage_start = int(joined.passage_starts[passage])
-    passage_end = passage_start + len(joined.rows[passage].text)
-    bounds = np.append(joined.sentence_starts, len(joined.text))
-    sentence = int(np.searchsorted(bounds, start, "right")) - 1
-    first = max(int(bounds[max(sentence - 1, 0)]), passage_start)
-    last = min(int(bounds[min(sentence + 2, len(bounds) - 1)]), passage_end)
-    before, after = joined.text[first:start], joined.text[end:last]
-    # A cut that falls inside a word drops that word.
-    if len(before) > _CONTEXT_CHARACTERS:
-        before = re.sub(r"^\S*", "", before[-_CONTEXT_CHARACTERS:])
-    if len(after) > _CONTEXT_CHARACTERS:
-        after = re.sub(r"\S*$", "", after[:_CONTEXT_CHARACTERS])
-    first, last = start - len(before), end + len(after)
-    later_sentences = bounds[(bounds > first) & (bounds < last)] - first
-    return _Context(joined.text[first:last], [0, *later_sentences.tolist()], start - first)

@@ -7,16 +7,18 @@ from typing import Annotated, Any
 from wsdengine import files
 from wsdengine.errors import InputError
 from wsdengine.lexicon.lexicon import Lexicon
+from wsdengine.methods.base import Scores
+from wsdengine.methods.batch import Batch
 from wsdengine.methods.evidence.counts import Counts
 from wsdengine.methods.evidence.domains import Domains
 from wsdengine.methods.evidence.encoder import EncoderEvidence
 from wsdengine.methods.evidence.glosses import Glosses
-from wsdengine.methods.evidence.own_senses import OwnSenses
 from wsdengine.methods.evidence.prominence import Prominence
 from wsdengine.methods.evidence.spelling import Spelling
 from wsdengine.methods.log_linear import LogLinear
 from wsdengine.methods.model import Model
 from wsdengine.methods.options import Between, ParsedBy
+from wsdengine.methods.own_senses import OwnSenses
 from wsdengine.text import runtime
 from wsdengine.text.language import ENGLISH
 
@@ -35,7 +37,7 @@ def _name_or_folder(given: files.PathLike) -> str | None:
 
 class Hybrid(LogLinear):
     name = "hybrid"
-    sources = (EncoderEvidence, Counts, Glosses, Domains, Spelling, Prominence, OwnSenses)
+    sources = (EncoderEvidence, Counts, Glosses, Domains, Spelling, Prominence)
     words_worth_a_pool = 60_000
 
     @dataclass(frozen=True)
@@ -49,6 +51,17 @@ class Hybrid(LogLinear):
     def chosen_model(cls, options: Any) -> Model:
         folder = SHIPPED_MODELS.get(options.model) or Path(options.model)
         return Model(folder, options.provider, options.encoder)
+
+    @classmethod
+    def model_fingerprint(cls, options: Any) -> str:
+        return files.digest(super().model_fingerprint(options), OwnSenses.fingerprint())
+
+    def prepare(self) -> None:
+        super().prepare()
+        self.own_senses = OwnSenses(self)
+
+    def score(self, batch: Batch) -> Scores:
+        return self.own_senses.revised(batch, super().score(batch))
 
     @classmethod
     def default_workers(cls, options: Any) -> int | None:

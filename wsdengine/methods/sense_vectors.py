@@ -44,6 +44,9 @@ class SenseVectors:
         self._encoder = encoder
         self._estimates: dict[int, np.ndarray] = {}
 
+    def is_in_model(self, synsets: np.ndarray) -> np.ndarray:
+        return np.asarray(self._row[synsets] != _NO_ROW)
+
     def vectors(self, synsets: np.ndarray) -> np.ndarray:
         rows = self._row[synsets]
         vectors: np.ndarray = self._vectors[rows] * self._scales[rows, None]
@@ -60,18 +63,23 @@ class SenseVectors:
         dots[new] = np.einsum("ij,ij->i", self.vectors(synsets[new]), targets[owners[new]])
         return np.asarray(dots, float)
 
+    def estimates(self, synsets: np.ndarray, lemma: str | None = None) -> np.ndarray:
+        """For synsets that are not in the model. A `lemma` is read in place of their own."""
+        places = np.searchsorted(self._prepared["new"], synsets)
+        lines, pos = unpack_strings(self._prepared["glosses"]), self._prepared["pos"]
+        glosses = [Gloss(lines[place].split("\t"), pos[place]) for place in places]
+        if lemma is not None:
+            glosses = [Gloss([f"{lemma}:", *gloss.words[1:]], gloss.pos) for gloss in glosses]
+        reading = read_glosses(self._encoder, glosses)
+        vectors = reading @ self._gloss_map[: reading.shape[1]]
+        return np.asarray(vectors + self._prepared["from_relatives"][places])
+
     def _estimated(self, synsets: list[int]) -> np.ndarray:
         """Glosses are read when first needed, since a large encoder would take long over all."""
         new_synsets = self._prepared["new"]
         unread = np.intersect1d(sorted(set(synsets).difference(self._estimates)), new_synsets)
         if len(unread):
-            places = np.searchsorted(new_synsets, unread)
-            lines, pos = unpack_strings(self._prepared["glosses"]), self._prepared["pos"]
-            glosses = [Gloss(lines[place].split("\t"), pos[place]) for place in places]
-            reading = read_glosses(self._encoder, glosses)
-            vectors = reading @ self._gloss_map[: reading.shape[1]]
-            vectors += self._prepared["from_relatives"][places]
-            self._estimates.update(zip(unread.tolist(), vectors, strict=True))
+            self._estimates.update(zip(unread.tolist(), self.estimates(unread), strict=True))
         # A candidate that stands for "no sense" has no synset, and so no vector.
         nothing = np.zeros(self._vectors.shape[1])
         return np.array([self._estimates.get(synset, nothing) for synset in synsets])
