@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
@@ -88,6 +88,7 @@ class _Origin:
     session: Session
     passages: Sequence[Passage]
     senses: Senses
+    _results: dict[str, list[tuple[Any, ...]]] = field(default_factory=dict)
 
     @cached_property
     def passage_ids(self) -> list[int]:
@@ -96,6 +97,14 @@ class _Origin:
     @cached_property
     def text(self) -> JoinedText:
         return JoinedText.of(passage_texts(self.session, self.passage_ids))
+
+    def columns(self, statement: str, **parameters: Any) -> list[tuple[Any, ...]]:
+        """A statement's result for these passages. It runs once, however many sources ask."""
+        key = f"{statement} {parameters}"
+        if key not in self._results:
+            ids = self.passage_ids
+            self._results[key] = self.session.columns(statement, passages=ids, **parameters)
+        return self._results[key]
 
 
 class Batch:
@@ -219,7 +228,7 @@ class Batch:
         `places` has each target's place, which is a sentence or an offset.
         """
         ids = self._origin.passage_ids
-        passage, first, *parts = self._origin.session.columns(statement, passages=ids, **parameters)
+        passage, first, *parts = self._origin.columns(statement, **parameters)
         context_keys = _sort_key(np.searchsorted(ids, passage), np.array(first))
         order = np.argsort(context_keys)
         target_keys = _sort_key(self.targets.passage, places)
@@ -255,7 +264,7 @@ def _read_targets(origin: _Origin, entries: list[int] | None) -> Targets:
         other_entry=_integers(lists.other_entry_id),
         other_share=_integers(lists.other_share) / tables.CONFIDENCE_SCALE,
     )
-    return targets.take(np.argsort(_sort_key(targets.passage, targets.start)))
+    return targets.take(np.argsort(_sort_key(targets.passage, targets.start), kind="stable"))
 
 
 def _integers(as_json: str | None) -> np.ndarray:

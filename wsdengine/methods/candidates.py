@@ -33,7 +33,7 @@ class Targets:
         return len(self.start)
 
     def take(self, chosen: np.ndarray) -> "Targets":
-        return Targets(**{name: column[chosen] for name, column in vars(self).items()})
+        return Targets(**_taken(vars(self), chosen))
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ class Candidates:
     kind: np.ndarray
 
     def take(self, chosen: np.ndarray) -> "Candidates":
-        return Candidates(**{name: column[chosen] for name, column in vars(self).items()})
+        return Candidates(**_taken(vars(self), chosen))
 
     def followed_by(self, more: "Candidates") -> "Candidates":
         """For each target, its candidates here and then those in `more`."""
@@ -62,6 +62,12 @@ class Candidates:
     def shares_synset_with(self, others: "Candidates") -> np.ndarray:
         """Whether `others` gives the same target a sense of the same synset."""
         return np.isin(self.target << 32 | self.synset, others.target << 32 | others.synset)
+
+
+def _taken(columns: dict[str, np.ndarray], chosen: np.ndarray) -> dict[str, np.ndarray]:
+    """Some rows, by flags or by position. NumPy takes positions far more quickly."""
+    positions = np.flatnonzero(chosen) if chosen.dtype == bool else chosen
+    return {name: column.take(positions) for name, column in columns.items()}
 
 
 def as_analysed(targets: Targets, senses: Senses) -> Candidates:

@@ -103,8 +103,8 @@ class _Items:
         """The batch's distinct sense bags as rows, and the row of each candidate."""
         pos = batch.candidates.spread(self._lexicon.index.pos[batch.targets.entry])
         rows = pos.astype(np.int64) * self._lexicon.synset_count + batch.synset
-        distinct_rows, row_of_candidate = np.unique(rows, return_inverse=True)
-        bags = sparse.as_sets(self._as_items(self._sense_relatives[distinct_rows]))
+        relatives, row_of_candidate = sparse.distinct_rows(self._sense_relatives, rows)
+        bags = sparse.as_sets(self._as_items(relatives))
         bags.sort_indices()
         return bags, row_of_candidate
 

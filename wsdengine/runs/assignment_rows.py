@@ -36,10 +36,10 @@ def insert_decisions(
     if any(targets.source_id):
         columns["source_id"] = targets.source_id
     passage_ids = np.array([passage.id for passage in passages])[targets.passage]
-    is_kept = np.isin(passage_ids, passage_ids if claimed is None else list(claimed))
-    kept = {name: column[is_kept] for name, column in columns.items()}
-    session.insert_arrays(tables.assignments, **kept)
-    return int(np.count_nonzero(decisions.sense[is_kept] != NO_SENSE))
+    kept = np.flatnonzero(np.isin(passage_ids, passage_ids if claimed is None else list(claimed)))
+    kept_columns = {name: column[kept] for name, column in columns.items()}
+    session.insert_arrays(tables.assignments, **kept_columns)
+    return int(np.count_nonzero(decisions.sense[kept] != NO_SENSE))
 
 
 def _probability_columns(decisions: Decisions) -> dict[str, np.ndarray]:

@@ -24,7 +24,7 @@ class Groups:
 
     def spread(self, values: np.ndarray) -> np.ndarray:
         """Each group's value, once for each of its items."""
-        return np.repeat(values, self.sizes)
+        return np.take(values, self.owner)  # Once `owner` is known, this is quicker than repeat.
 
     def counting_from(self, starts: np.ndarray) -> np.ndarray:
         """start, start + 1, ... within each group."""
@@ -32,7 +32,7 @@ class Groups:
         return positions
 
     def sum(self, values: np.ndarray) -> np.ndarray:
-        return np.bincount(self.owner, values, len(self)).astype(float)
+        return np.bincount(self.owner, values, len(self)).astype(float, copy=False)
 
     def max(self, values: np.ndarray) -> np.ndarray:
         """Minus infinity for an empty group."""

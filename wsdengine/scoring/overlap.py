@@ -6,7 +6,6 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from wsdengine.scoring import sparse
-from wsdengine.scoring.groups import Groups
 
 BLOCK = 48
 """How many senses are compared with the same other senses."""
@@ -56,14 +55,14 @@ class Overlaps:
         ours, theirs = self.signatures[senses], self.signatures[others]
         word_count = self.signatures.shape[1]
         block, place = np.divmod(np.arange(len(senses)), BLOCK)
-        our_cells = Groups(sparse.row_sizes(ours))
-        our_words = ours.indices + our_cells.spread(block * word_count)
+        our_sizes = sparse.row_sizes(ours)
+        our_words = ours.indices + np.repeat(block * word_count, our_sizes)
         their_words = theirs.indices + np.repeat(blocks * word_count, sparse.row_sizes(theirs))
 
         # A word that several senses of a block have ends up with the last line that it is given.
         line_of_word = np.zeros(block_count * word_count, np.int32)
         line_of_word[our_words] = np.arange(1, len(our_words) + 1)
         dense = np.zeros((len(our_words) + 1, BLOCK), np.float32)
-        dense[line_of_word.take(our_words), our_cells.spread(place)] = ours.data
+        dense[line_of_word.take(our_words), np.repeat(place, our_sizes)] = ours.data
         by_line = (theirs.data, line_of_word.take(their_words), theirs.indptr)
         return np.asarray(csr_array(by_line, (len(others), len(dense))) @ dense)

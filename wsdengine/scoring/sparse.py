@@ -9,6 +9,7 @@ from scipy.sparse import csr_array
 from wsdengine.scoring.groups import Groups
 
 _TILE_CELLS = 1 << 20  # This is four megabytes of float32.
+_MOST_BAGS_A_TILE = 64  # With more, the rows that are paired with them would overflow the cache.
 
 
 def from_lists(columns: np.ndarray, sizes: np.ndarray, width: int) -> csr_array:
@@ -55,6 +56,16 @@ def rows_to_one(matrix: csr_array) -> csr_array:
 def row_sizes(matrix: csr_array) -> np.ndarray:
     """How many cells of each row have a value."""
     return np.asarray(np.diff(matrix.indptr))
+
+
+def distinct_rows(matrix: csr_array, rows: np.ndarray) -> tuple[csr_array, np.ndarray]:
+    """Each of these rows once, and where each of `rows` is among them. It needs no sorting."""
+    is_wanted = np.zeros(matrix.shape[0], bool)
+    is_wanted[rows] = True
+    distinct = np.flatnonzero(is_wanted)
+    place = np.zeros(matrix.shape[0], np.int32)
+    place[distinct] = np.arange(len(distinct))
+    return matrix[distinct], place.take(rows)
 
 
 def used_columns(*matrices: csr_array) -> np.ndarray:
@@ -131,7 +142,7 @@ def tiles(
     a few at a time.
     """
     width = bags.shape[1]
-    bags_per_tile = min(_TILE_CELLS // (width + 1), bags.shape[0]) + 1
+    bags_per_tile = min(_TILE_CELLS // (width + 1) + 1, _MOST_BAGS_A_TILE)
     dense = np.zeros(bags_per_tile * width, np.float32)
     bag_starts = np.arange(bags_per_tile, dtype=np.int32) * width
     for first_bag in range(0, bags.shape[0], bags_per_tile):

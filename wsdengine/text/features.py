@@ -111,7 +111,7 @@ def possible_multiwords(vocabulary: Vocabulary, text: TokenisedText) -> Matches:
     positions = np.arange(len(kept)) + text.sentence[kept]
     size = int(positions[-1]) + 1 if len(kept) else 0
     variants = np.full((size, 3), NONE, np.int32)
-    variants[positions] = text.tokens.variants[kept]
+    variants[positions] = text.tokens.variants.take(kept, 0)
     token_at = np.zeros(size, np.int64)
     token_at[positions] = kept
     matches = vocabulary.index.multiwords(variants)

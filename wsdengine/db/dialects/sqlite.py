@@ -132,8 +132,12 @@ class Sqlite(Dialect):
     def insert_arrays(
         self, connection: sa.Connection, table: sa.Table, columns: Mapping[str, np.ndarray]
     ) -> None:
-        filled = [np.ma.filled(column.astype(object), _NULL) for column in columns.values()]
-        _insert_values(connection, table, list(columns), np.column_stack(filled).ravel().tolist())
+        values = [_NULL] * sum(map(len, columns.values()))
+        for place, column in enumerate(columns.values()):
+            if np.ma.is_masked(column):
+                column = np.ma.filled(column.astype(object), _NULL)
+            values[place :: len(columns)] = column.tolist()
+        _insert_values(connection, table, list(columns), values)
 
     def copy_tables(
         self, connection: sa.Connection, source: Path, copied: Sequence[sa.Table]

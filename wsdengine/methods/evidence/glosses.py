@@ -109,18 +109,14 @@ class Glosses(EvidenceSource):
     ) -> np.ndarray:
         """Per candidate, the evidence of the very words that its profile has."""
         candidates = batch.candidates
-        distinct, rows = np.unique(rows, return_inverse=True)
-        evidence = self._evidence(distinct, contexts)
+        evidence, rows = sparse.distinct_rows(self._profiles.evidence, rows)
+        evidence = sparse.narrowed(evidence, contexts.words)
         sentence_of_candidate = candidates.spread(contexts.sentence_of_target)
         total = sparse.paired_dots(evidence, rows, bags, sentence_of_candidate)
         target_in_bag = sparse.masked(contexts.target_words, bags, contexts.sentence_of_target)
         target_in_bag = target_in_bag[candidates.owner]
         total -= sparse.masked(target_in_bag, evidence, rows).multiply(target_in_bag).sum(1)
         return np.where(np.abs(total) < _ROUNDING, 0, total)
-
-    def _evidence(self, rows: np.ndarray, contexts: _Contexts) -> csr_array:
-        """Some of the profiles, with the contexts' columns."""
-        return sparse.narrowed(self._profiles.evidence[rows], contexts.words)
 
     def _topical(
         self, batch: Batch, rows: np.ndarray, contexts: _Contexts, weights: Mapping[str, float]
@@ -145,7 +141,7 @@ class Glosses(EvidenceSource):
     ) -> dict[str, float]:
         """What each word of the context gives to one candidate, the strongest first."""
         bag = bags[contexts.sentence_of_target[[target]]]
-        shared = self._evidence(np.array([row]), contexts).multiply(bag)
+        shared = sparse.narrowed(self._profiles.evidence[[row]], contexts.words).multiply(bag)
         target_words = contexts.target_words[[target]].indices
         names = unpack_strings(self._profiles.names)
         ranked = sorted(zip(shared.data.tolist(), shared.indices.tolist(), strict=True))
