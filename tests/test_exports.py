@@ -99,7 +99,7 @@ def test_a_workbook_with_no_rows_has_its_heading(tmp_path):
     assert list(openpyxl.load_workbook("a.xlsx").active.values) == [("text",)]
 
 
-@pytest.mark.parametrize("path", ["out.jsonl", "out.csv", "out.parquet", "out.conllu"])
+@pytest.mark.parametrize("path", ["out.jsonl", "out.csv", "out.xlsx", "out.parquet", "out.conllu"])
 def test_a_corpus_with_no_senses_exports_no_rows(db, path):
     wsdengine.annotate([("a", "Oh!")], db=db, method="dfr")
     assert wsdengine.export(path, db=db) == 0

@@ -124,6 +124,6 @@ def test_the_signature_of_contact_has_the_32_words_that_the_paper_prints(wordnet
     )
     with lexicon_only(wordnet, None, no_progress) as lexicon:
         signatures = catalogue.settings("lesk", None).build(lexicon).signatures
-        words = signatures.words(signatures.of(np.array([sense["synset_id"]])))
+        words = signatures.words(signatures.of(np.array([sense["synset_id"]])).indices)
     assert len(words) == 32
     assert {"contact", "tangency", "electronics", "junction", "connecter"} <= set(words)

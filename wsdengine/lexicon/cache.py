@@ -100,6 +100,9 @@ def keep(database: Database, lexicon: LexiconRow) -> None:
         closing(Database(draft, create=True)) as copy,
     ):
         migration.ensure_current(copy, create=True)
+        # A draft that fails is deleted, so a log would only mean writing everything twice.
+        with copy.errors(), copy.dialect.engine.connect() as connection:
+            connection.exec_driver_sql("PRAGMA journal_mode = OFF")
         _copy(dialect.path, copy)
 
 

@@ -1,6 +1,7 @@
 """One wordnet as flat records, from the structures that wn reads out of a WN-LMF file."""
 
 import math
+import sys
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
@@ -123,7 +124,8 @@ def flatten(lexicon: Lmf, base: BaseWords) -> Content:
         _add_entry(content, entry, base)
     for senses in content.entries.values():
         # Without ranks across spellings, "turkey" comes before "Turkey".
-        senses.sort(key=lambda sense: (sense.given_rank, sense.has_capital))
+        if len(senses) > 1:
+            senses.sort(key=lambda sense: (sense.given_rank, sense.has_capital))
     _name_synsets(content, members, base)
     _merge_spellings(content)
     return content
@@ -168,10 +170,10 @@ def _merge_spellings(content: Content) -> None:
             if kept is not sense:
                 merged_into[sense.name] = kept.name
         senses[:] = by_synset.values()
-    content.sense_relations = [
-        Relation(merged_into.get(source, source), kind, merged_into.get(target, target))
-        for source, kind, target in content.sense_relations
-    ]
+    for place, (source, kind, target) in enumerate(content.sense_relations):
+        if source in merged_into or target in merged_into:
+            merged = merged_into.get(source, source), kind, merged_into.get(target, target)
+            content.sense_relations[place] = Relation(*merged)
 
 
 def _kind(sense: Sense, synset: Synset | None, is_instance: bool) -> int:
@@ -193,8 +195,11 @@ def _pos(lmf_pos: str | None) -> str:
 
 
 def _relations(item: Lmf) -> list[Relation]:
-    links = item.get("relations", ())
-    return [Relation(item["id"], link["relType"], link["target"]) for link in links]
+    # One string for each type, in place of one for each link, saves memory and comparisons.
+    return [
+        Relation(item["id"], sys.intern(link["relType"]), link["target"])
+        for link in item.get("relations", ())
+    ]
 
 
 def _identifier(item: Lmf) -> str | None:

@@ -235,7 +235,7 @@ class Writer:
         term_ids.update(zip(self._terms, next_ids, strict=False))
 
         def as_ids(text: str) -> str:
-            return ",".join([term_ids[word] for word in gloss_words(text)]) if text else ""
+            return ",".join(map(term_ids.__getitem__, gloss_words(text))) if text else ""
 
         synsets = self._content.synsets.values()
         self._insert(

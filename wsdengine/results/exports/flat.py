@@ -54,12 +54,7 @@ def _write_lines(table: Table, path: Path, opening: str, line: LineFormat) -> in
 
 
 def xlsx(table: Table, path: Path) -> int:
-    line = LineFormat(
-        prefixes=dict.fromkeys(table.types, ""),
-        encoders=dict.fromkeys(table.types, workbook.cell),
-        offset=workbook.NUMBER_CELL,
-    )
-    return workbook.write_cells(path, list(table.types), Lines(table, line))
+    return workbook.write_sheet(path, list(table.types), table.rows())
 
 
 def parquet(table: Table, path: Path) -> int:

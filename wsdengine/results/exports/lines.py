@@ -1,4 +1,4 @@
-"""A table as a piece of text for each row, which is what CSV, JSON Lines and Excel files hold."""
+"""A table as a piece of text for each row, which is what CSV and JSON Lines files hold."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import chain, repeat
@@ -16,9 +16,7 @@ class LineFormat(NamedTuple):
     prefixes: Mapping[str, str]
     """What comes before each column's value."""
     encoders: Mapping[str, Callable[[Any], str]]
-    end: str = ""
-    offset: str = "%s"
-    """How an offset is written. This is quicker than calling its encoder for every row."""
+    end: str
 
 
 class Lines:
@@ -43,9 +41,8 @@ class _GroupTexts:
 
     def __init__(self, group: ColumnGroup, line: LineFormat) -> None:
         self._group = group
-        placeholder = line.offset if group.is_offset else "%s"
         self._template = "".join(
-            line.prefixes[name].replace("%", "%%") + placeholder for name in group.types
+            line.prefixes[name].replace("%", "%%") + "%s" for name in group.types
         )
         self._encoders = [line.encoders[name] for name in group.types]
         self._texts: dict[Any, str] = {}

@@ -6,7 +6,7 @@ once for each key.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import count
 from operator import attrgetter
 from typing import Any, NamedTuple
@@ -44,7 +44,7 @@ class ColumnGroup(NamedTuple):
         return list(position_of), positions
 
     def columns_for(self, keys: Sequence[Any]) -> Iterable[Sequence[Any]]:
-        """For each column, its value for each key. There must be at least one key."""
+        """For each column, its value for each key. With no keys there may be no columns."""
         return zip(*map(self.values, keys), strict=True) if self.values else [keys]
 
 
@@ -59,6 +59,16 @@ class Table:
         if with_metadata:
             self.groups += _metadata_groups(stored)
         self.types = {name: kind for group in self.groups for name, kind in group.types.items()}
+
+    def rows(self) -> Iterator[tuple[Any, ...]]:
+        """Whole rows, for a writer that gains nothing from the groups."""
+        for chunk in self.stored.chunks():
+            columns: list[Iterable[Any]] = []
+            for group in self.groups:
+                keys, positions = group.distinct_keys(chunk)
+                key_of_row = positions.tolist()
+                columns += [map(each.__getitem__, key_of_row) for each in group.columns_for(keys)]
+            yield from zip(*columns, strict=True)
 
     def _sentence_texts(self, chunk: Chunk) -> np.ndarray:
         texts = np.empty(chunk.size, object)
