@@ -2,7 +2,16 @@
 
 import numpy as np
 
-from wsdengine.text import casing, features, grammar, multiwords, names, products, technical
+from wsdengine.text import (
+    acronyms,
+    casing,
+    features,
+    grammar,
+    multiwords,
+    names,
+    products,
+    software,
+)
 from wsdengine.text.entry_index import NONE, EntryIndex
 from wsdengine.text.features import TokenisedText
 from wsdengine.text.surroundings import Surroundings
@@ -23,7 +32,7 @@ class Analyser:
         self._index = index
         self._tagger = Tagger()
         self._vocabulary = Vocabulary(index, self._tagger.words)
-        self._software_terms = technical.SoftwareTerms(index)
+        self._software_terms = software.Terms(index)
 
     def words(self, text: str, sentence_starts: np.ndarray, passage_starts: np.ndarray) -> Words:
         index = self._index
@@ -43,7 +52,7 @@ class Analyser:
         casing.read_case(tokenised, around, index, units)
         names.resolve(tokenised, around, index, units)
         grammar.silence(tokenised, around, index, units)
-        technical.silence_acronyms(tokenised, around, index, units)
+        acronyms.silence(tokenised, around, index, units)
         self._software_terms.silence(around, units)
         casing.expand_abbreviations(tokenised, around, index, units)
         return _kept_words(tokenised, units)

@@ -16,6 +16,7 @@ from wsdengine.text.words import LetterCase
 _CAPITALISED = Kind.PROPER | Kind.BODY
 # An entry with a lower weight was seen at most once or twice in WordNet's tagged text.
 EVERYDAY_WEIGHT = 4
+_FREQUENT_WEIGHT = 10
 
 # What is left of a word's certainty in each doubtful case. These are judged, not fitted: no
 # labelled text has enough such words.
@@ -52,9 +53,10 @@ def adopt_common_nouns(
     kinds = index.kinds[noun]
     is_common = kinds & Kind.COMMON != 0
 
-    # "The Committee met", but not "the Apple store" or "the University of Leeds".
+    # "The Committee met" and "the Commission report", but not "the Baker family".
     is_term = text.of_previous(tokens.has(Flag.DETERMINER))[at] & ~tokens.has(Flag.UPPER)[at]
-    is_term &= ~text.of_next(units.label == NOUN)[at] & is_common
+    is_plain_noun = (kinds & Kind.PERSON == 0) & (index.weights[noun] >= _FREQUENT_WEIGHT)
+    is_term &= is_common & (is_plain_noun | ~text.of_next(units.label == NOUN)[at])
     is_term &= (units.label[at] != PERSON) | (index.weights[noun] >= EVERYDAY_WEIGHT)
     # A user's own sense must not win by a capital, nor lose by one.
     has_own_sense = is_common & (kinds & Kind.OWN != 0)

@@ -60,7 +60,7 @@ def _suffixes(text: TokenisedText, around: Surroundings, units: Units) -> np.nda
     """The "fold" of "3.4-fold", and the end of "the 90's"."""
     follows_stem = text.of_previous(text.is_joining_hyphen | text.tokens.has(Flag.NUMBER))
     at = np.flatnonzero(follows_stem & units.is_single)
-    return at[around.is_among(at, SUFFIXES)]
+    return around.those_among(at, SUFFIXES)
 
 
 def _interjections(text: TokenisedText, around: Surroundings, units: Units) -> np.ndarray:
@@ -68,7 +68,7 @@ def _interjections(text: TokenisedText, around: Surroundings, units: Units) -> n
     is_mark = text.tokens.has(Flag.PUNCTUATION)
     is_set_off = text.of_next(is_mark & ~text.is_joining_hyphen) & ~text.of_previous(~is_mark)
     at = np.flatnonzero(is_set_off & units.is_single & (units.entry != NONE))
-    return at[around.is_among(at, ("well",))]
+    return around.those_among(at, ("well",))
 
 
 def _pronouns(text: TokenisedText, around: Surroundings, units: Units) -> np.ndarray:
@@ -78,7 +78,7 @@ def _pronouns(text: TokenisedText, around: Surroundings, units: Units) -> np.nda
     )
     is_short_noun = (units.label == NOUN) & (text.tokens.end - text.tokens.start <= len("ones"))
     at = np.flatnonzero(follows_modifier & is_short_noun & units.is_single)
-    return at[around.is_among(at, ("one", "ones"))]
+    return around.those_among(at, ("one", "ones"))
 
 
 def _auxiliaries(text: TokenisedText, around: Surroundings, units: Units) -> np.ndarray:
@@ -89,7 +89,7 @@ def _auxiliaries(text: TokenisedText, around: Surroundings, units: Units) -> np.
     at = at[around.is_among(at + 1, ("to",))]
     # As a word by itself, "used" is the verb of "is used to call".
     is_used_to = around.is_among(at, ("used",)) & (units.last[at] > at)
-    return at[around.is_among(at, ("going",)) | is_used_to]
+    return np.asarray(at[around.is_among(at, ("going",)) | is_used_to])
 
 
 def _verbs_used_as_nouns(text: TokenisedText, around: Surroundings, units: Units) -> np.ndarray:
@@ -104,14 +104,14 @@ def _verbs_used_as_nouns(text: TokenisedText, around: Surroundings, units: Units
     nouns = _without_participles(text, around, units, nouns[around.is_among(nouns - 1, ARTICLES)])
     at = np.flatnonzero(is_only_verb)
     at = _without_participles(text, around, units, at[around.is_like_any(at, nouns, units.entry)])
-    return at[~around.is_among(at - 1, BEFORE_VERBS)]
+    return np.asarray(at[~around.is_among(at - 1, BEFORE_VERBS)])
 
 
 def _without_participles(
     text: TokenisedText, around: Surroundings, units: Units, at: np.ndarray
 ) -> np.ndarray:
     ends_in_s = np.array([word.endswith("s") for word in around.words(at)], bool)
-    return at[ends_in_s | (units.entry[at] == text.tokens.exact[at, VERB])]
+    return np.asarray(at[ends_in_s | (units.entry[at] == text.tokens.exact[at, VERB])])
 
 
 def _in_grammar_phrase(text: TokenisedText) -> np.ndarray:

@@ -105,6 +105,9 @@ def _name(run: list[_Part], around: Surroundings, units: Units) -> Name | None:
         units.label[run.pop(0).first_token] = NOUN
     if not run:
         return None
+    # Like "Mr", this one only marks a name.
+    if has_title and around.word(run[0].first_token - 1) == "miss":
+        units.entry[run[0].first_token - 1] = NONE
     return Name(
         first_token=run[0].first_token,
         label=PERSON if has_title else run[-1].label,

@@ -30,7 +30,7 @@ def silence(text: TokenisedText, around: Surroundings, index: EntryIndex, units:
     """Drop the "Word" of "type it in Word", but not that of "the Word of God"."""
     tokens = text.tokens
     at = np.flatnonzero(tokens.has(Flag.CAPITAL) & units.is_single & (units.entry != NONE))
-    at = at[around.is_among(at, _PRODUCTS)]
+    at = around.those_among(at, _PRODUCTS)
     if not len(at):
         return
     kinds = index.kinds[units.entry[at]]

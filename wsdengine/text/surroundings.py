@@ -23,7 +23,7 @@ class Surroundings:
 
     def word(self, at: int) -> str:
         """The token in small letters."""
-        return self._folded[self._types[at]]
+        return self._folded[int(self._types[at])]
 
     def words(self, at: np.ndarray | slice) -> list[str]:
         return [self._folded[number] for number in self._types[at].tolist()]
@@ -31,14 +31,13 @@ class Surroundings:
     def is_among(self, at: np.ndarray, words: Container[str]) -> np.ndarray:
         return np.array([word in words for word in self.words(at)], bool)
 
+    def those_among(self, at: np.ndarray, words: Container[str]) -> np.ndarray:
+        return np.asarray(at[self.is_among(at, words)])
+
     def count_in_passage(self, counted: np.ndarray, at: np.ndarray) -> np.ndarray:
         """For each token of `at`, how many tokens of `counted` its passage has."""
         counts = np.bincount(self.passage[counted], minlength=self.passage[-1] + 1)
         return np.asarray(counts[self.passage[at]])
-
-    def size_of_passage(self, at: np.ndarray) -> np.ndarray:
-        passage = self.passage[at]
-        return np.searchsorted(self.passage, passage, "right") - self.passage.searchsorted(passage)
 
     def is_like_any(self, at: np.ndarray, others: np.ndarray, entry: np.ndarray) -> np.ndarray:
         """Whether each token's passage has one of `others` with the same entry."""

@@ -1,4 +1,4 @@
-"""Take the sense away from technical words that are only spelt like an entry.
+"""Take the sense away from acronyms that are only spelt like an entry.
 
 A word alone cannot show this, so the rest of its passage decides. A user's own entry always stays.
 """
@@ -21,53 +21,8 @@ _LONGEST_ACRONYM = 5
 # A passage with this many acronyms that the lexicon lacks makes up its own.
 _MANY_ACRONYMS = 3
 
-# Nouns that are far commoner in writing about software than anywhere else.
-_SIGNS_OF_SOFTWARE = """
-    software server database compiler directory subdirectory byte url http html tcp unix linux
-    command_line command default syntax configuration file filename file_name file_system user
-    module interface operating_system buffer cache debugger source_code code algorithm password
-    login localhost cpu processor version string array archive
-"""
-# Nouns that have a meaning in software which neither WordNet nor Open English WordNet has.
-_SOFTWARE_TERMS = """
-    bash blob bucket build callback checkout child closure constructor container crate curl daemon
-    decorator export fallback fetch fixture flag float folder fork gem generator git glob handle
-    handler hash heap hook import kernel lint listener literal loader manifest mock mount pane
-    parent payload ping pip pipe pipeline pod pool promise proxy pull push python ruby runner rust
-    sandbox schema script shard shell shim slave socket specifier stash stream stub tab tar thread
-    token trailer vim watchdog wheel widget worker wrapper yarn
-"""
-_FEWEST_SIGNS = 5
-_LEAST_SHARE_OF_SIGNS = 0.015  # of a passage's tokens
 
-
-class SoftwareTerms:
-    """In a manual, a "stream" has no water in it and a "hash" no potatoes."""
-
-    def __init__(self, index: EntryIndex) -> None:
-        self._is_sign = _listed_nouns(index, _SIGNS_OF_SOFTWARE)
-        self._is_term = _listed_nouns(index, _SOFTWARE_TERMS) & (index.kinds & Kind.OWN == 0)
-
-    def silence(self, around: Surroundings, units: Units) -> None:
-        terms = np.flatnonzero(self._is_term[units.entry])
-        if not len(terms):
-            return
-        signs = around.count_in_passage(self._is_sign[units.entry] & units.is_unit, terms)
-        needed = np.maximum(_LEAST_SHARE_OF_SIGNS * around.size_of_passage(terms), _FEWEST_SIGNS)
-        units.entry[terms[signs >= needed]] = NONE
-
-
-def _listed_nouns(index: EntryIndex, lemmas: str) -> np.ndarray:
-    """A flag for each entry."""
-    is_listed = np.zeros(len(index.kinds), bool)
-    is_listed[[index.spelt(lemma, "n") for lemma in lemmas.split()]] = True
-    is_listed[NONE] = False
-    return is_listed
-
-
-def silence_acronyms(
-    text: TokenisedText, around: Surroundings, index: EntryIndex, units: Units
-) -> None:
+def silence(text: TokenisedText, around: Surroundings, index: EntryIndex, units: Units) -> None:
     """In a paper, "CI" is no curie, "HAT" is no hat, and "LPS" are no records."""
     tokens = text.tokens
     at = np.flatnonzero(tokens.has(Flag.CAPITAL) & (tokens.end - tokens.start <= _LONGEST_ACRONYM))
@@ -85,6 +40,8 @@ def silence_acronyms(
     has_two_letters = tokens.end[at] - tokens.start[at] == 2
     is_made_up = is_acronym[at] & (unknown >= _MANY_ACRONYMS)
     is_made_up &= is_ordinary_word | is_plural | has_two_letters
+    # The plural of a symbol has a small "s", so "TLS" is never thallium.
+    is_made_up |= is_acronym[at] & is_plural & (index.kinds[units.entry[at]] & Kind.COMMON == 0)
 
     between_marks = at[text.of_previous(tokens.has(Flag.PUNCTUATION))[at] & text.continues[at]]
     redefined = [one for one in between_marks.tolist() if _is_redefined(one, text, around, units)]
