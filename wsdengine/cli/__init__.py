@@ -16,7 +16,7 @@ _STOPPED = "Stopped. Finished work is kept; repeat the command to go on."
 def main() -> None:
     # Parallel work is the workers' job, and BLAS's idle threads only slow the start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    gc.set_threshold(100_000)  # Imports make many objects and no garbage.
+    gc.set_threshold(300_000)  # Imports make many objects and no garbage.
     atexit.register(gc.freeze)  # Python would search all of them for garbage as it exits.
     process.write_any_character()
     arguments, is_debugging = _without_debug(sys.argv[1:])

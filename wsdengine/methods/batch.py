@@ -272,7 +272,7 @@ def _integers(as_json: str | None) -> np.ndarray:
 
 
 def _strings(as_json: str | None) -> np.ndarray:
-    return np.array(json.loads(as_json or "[]"), object)
+    return np.fromiter(json.loads(as_json or "[]"), object)
 
 
 def _sort_key(passage: np.ndarray, place: np.ndarray) -> np.ndarray:

@@ -24,8 +24,8 @@ class WordRows:
 
     def insert(self, session: Session, passage_ids: Collection[int]) -> None:
         """Store the words of those passages that the caller has claimed."""
-        is_claimed = np.isin(self.passage_id, list(passage_ids))
-        claimed = {name: column[is_claimed] for name, column in self.columns.items()}
+        rows = np.flatnonzero(np.isin(self.passage_id, list(passage_ids)))
+        claimed = {name: column[rows] for name, column in self.columns.items()}
         session.insert_arrays(tables.words, **claimed)
 
 
@@ -87,7 +87,7 @@ def _rows(
         "text_id": np.array([row.text_id for row in joined.rows])[passage],
         "sentence": sentence + (first_sentence - sentences_before)[passage],
         "start_char": words.start - joined.shift[passage],
-        "word": np.array(written, object),
+        "word": np.fromiter(written, object),
         "entry_id": np.ma.masked_where(lacks_entry, words.entry),
         "pos": np.ma.masked_where(lacks_entry, index.pos[words.entry]),
         "kinds": words.kinds,
