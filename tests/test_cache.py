@@ -97,6 +97,31 @@ def test_a_cache_that_cannot_be_written_is_done_without(tiny, folder):
     assert annotated("first.db", tiny)
 
 
+def test_arrays_that_only_serve_to_build_others_are_not_stored(db):
+    def stored():
+        return {row["name"] for row in wsdengine.query("SELECT name FROM prepared", db=db)}
+
+    with lexicon_only(db, None, no_progress) as lexicon:
+
+        def ones():
+            return lexicon.intermediate("ones 1", lambda: {"values": np.ones(3)})
+
+        lexicon.prepared("twos 1", lambda: {"values": 2 * ones()["values"]})
+        assert stored() == {"twos 1"}
+        ones()
+        assert stored() == {"ones 1", "twos 1"}
+
+
+def test_arrays_of_several_chunks_come_back_whole(db):
+    noise = np.random.default_rng(0).random((400, 1000))
+    with lexicon_only(db, None, no_progress) as lexicon:
+        lexicon.prepared("noise 1", lambda: {"noise": noise, "empty": np.zeros(0, int)})
+    with lexicon_only(db, None, no_progress) as lexicon:
+        stored = lexicon.prepared("noise 1", pytest.fail)
+        assert lexicon.is_current()
+    assert (stored["noise"] == noise).all() and stored["empty"].shape == (0,)
+
+
 def test_a_new_version_of_prepared_arrays_drops_the_old(db):
     with lexicon_only(db, None, no_progress) as lexicon:
         for name in ("toy 1 a", "toy box 1", "toy 2 a", "toy 2 b"):

@@ -16,9 +16,13 @@ from alembic.migration import MigrationContext
 from alembic.operations import Operations
 
 import wsdengine
+from tests import wordnets
 from tests.conftest import need
+from wsdengine.api.opening import lexicon_only
 from wsdengine.db import migration, tables
 from wsdengine.db.database import Database
+from wsdengine.lexicon.matrices import Matrices
+from wsdengine.records import no_progress
 
 CHECKOUT = Path(__file__).parents[1]
 FIRST_RELEASE = "f200f66"
@@ -108,6 +112,32 @@ def test_every_released_view_keeps_its_rows(old, tmp_path):
     assert after["corrections"] == before["corrections"]
     corrected = "SELECT word, synset_id FROM sense_assignments WHERE decided_by = 'correction'"
     assert wsdengine.query(corrected, db=old) == [{"word": "bank", "synset_id": "tiny-shore"}]
+
+
+def test_an_upgraded_lexicon_equals_a_new_one_and_can_be_extended(old, tiny, tmp_path):
+    def glosses(db):
+        with lexicon_only(db, None, no_progress) as lexicon:
+            matrices = Matrices(lexicon)
+            return {
+                (part, synset, matrices.terms[term]): count
+                for part in tables.GlossPart
+                for (synset, term), count in matrices.glosses([part]).todok().items()
+            }
+
+    wsdengine.load_lexicon(tiny, db="new.db")
+    wsdengine.load_lexicon(tmp_path / "jargon.csv", db="new.db")
+    assert glosses(old) == glosses("new.db")
+    assert max(glosses(old).values()) > 1
+
+    (tmp_path / "more.xml").write_text(
+        wordnets.document(
+            f'<LexiconExtension {wordnets.header("more")}><Extends id="tiny" version="1"/>'
+            '<ExternalLexicalEntry id="tiny-bank-n"><Sense id="more-bank" synset="tiny-dog"/>'
+            "</ExternalLexicalEntry></LexiconExtension>"
+        )
+    )
+    wsdengine.load_lexicon("more.xml", db=old)
+    assert wsdengine.senses("bank", db=old)[-1].definition == wordnets.DEFINITION["dog"]
 
 
 def test_a_killed_upgrade_harms_nothing(old):

@@ -3,7 +3,9 @@
 import json
 import math
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain
+from typing import Any
 
 import numpy as np
 import zstandard
@@ -44,11 +46,28 @@ def compress(arrays: Arrays) -> bytes:
     return zstandard.compress(to_bytes(arrays))
 
 
-def decompress(compressed: bytes | bytearray) -> dict[str, np.ndarray]:
+def decompress(chunks: Iterable[bytes]) -> dict[str, np.ndarray]:
+    """The reverse of `compress`, given its bytes in chunks. No chunks give no arrays."""
+    chunks = iter(chunks)
+    first = next(chunks, None)
+    if first is None:
+        return {}
     # SciPy cannot use arrays that are read-only, as views of bytes would be.
-    data = np.empty(zstandard.frame_content_size(compressed), np.uint8).data
-    zstandard.ZstdDecompressor().stream_reader(compressed).readinto(data)
+    data = np.empty(zstandard.frame_content_size(first), np.uint8).data
+    source: Any = _ChunkReader(chain([first], chunks))
+    zstandard.ZstdDecompressor().stream_reader(source).readinto(data)
+    next(chunks, None)  # Postgres would cancel a query that is not read to its end
     return from_bytes(data)
+
+
+class _ChunkReader:
+    """Hands chunks on one at a time, so that they are never all in memory."""
+
+    def __init__(self, chunks: Iterator[bytes]) -> None:
+        self._chunks = chunks
+
+    def read(self, size: int) -> bytes:
+        return next(self._chunks, b"")
 
 
 def unpack(lists: Sequence[str | None]) -> tuple[np.ndarray, np.ndarray]:

@@ -107,12 +107,10 @@ class Lexicon:
         chunks = sa.select(tables.prepared.c.data)
         return chunks.filter_by(lexicon_id=self.id, revision=self.revision, name=name)
 
-    def _read_prepared(self, name: str) -> Arrays | None:
-        data = bytearray()
+    def _read_prepared(self, name: str) -> Arrays:
         with self.database.read() as session:
-            for chunk in session.blobs(self._chunks_of(name).order_by(tables.prepared.c.chunk)):
-                data += chunk
-        return arrays.decompress(data) if data else None
+            query = self._chunks_of(name).order_by(tables.prepared.c.chunk)
+            return arrays.decompress(session.blobs(query))
 
     def _prepare(self, name: str, build: Callable[[], Arrays]) -> Arrays:
         from wsdengine.lexicon import cache
@@ -130,7 +128,7 @@ class Lexicon:
         except DatabaseError as error:
             # A read-only database still answers; it only prepares the arrays each time.
             logger.info("'%s' is not kept: %s", name, error)
-        return arrays.decompress(data)
+        return arrays.decompress([data])
 
     def _built(self, build: Callable[[], Arrays]) -> Arrays:
         self._builds_under_way += 1
