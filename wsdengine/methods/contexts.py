@@ -7,17 +7,20 @@ what the rest of the sentence calls for. That is what tells a new meaning from t
 import re
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 
 from wsdengine.methods.batch import Batch
 from wsdengine.scoring.profiles import unit_rows
 from wsdengine.text.encoder import Encoder
-from wsdengine.text.morphology import POS
+from wsdengine.text.morphology import NOUN, POS, fold
 from wsdengine.text.stopwords import STOP_WORDS
 from wsdengine.text.uses import Use, as_spans
 
 BLANK = "_"
+_WORD = re.compile(r"[^\W\d_]+")
 _CONTEXT_CHARACTERS = 300
 """The most that a use keeps on each side of its word."""
 
@@ -81,8 +84,26 @@ def blanked(use: Use) -> Use:
     return Use(before + BLANK + after, [0], len(before), len(before) + len(BLANK), use.pos)
 
 
+def content_words(use: Use) -> list[Use]:
+    """The words of a use's text that carry meaning. Each is read as if it were a noun."""
+    return [
+        use._replace(start=word.start(), end=word.end(), pos=NOUN)
+        for word in _WORD.finditer(use.text)
+        if fold(word.group()) not in STOP_WORDS
+    ]
+
+
+class WithoutWord(NamedTuple):
+    """Two readings of sentences whose word is blanked out. Each has a row per use."""
+
+    blank: np.ndarray
+    """What the sentence calls for in the word's place."""
+    topic: np.ndarray
+    """The mean direction of its other words. It has length 1, or 0 if there are none."""
+
+
 class ContextReader:
-    """Gives each use a vector that says how it differs from the uses in ordinary sentences.
+    """Gives each use vectors that say how it differs from the uses in ordinary sentences.
 
     An encoder's vectors all lean one way, and some senses lie that way too. Without this step,
     those senses would seem to suit every sentence.
@@ -91,28 +112,33 @@ class ContextReader:
     def __init__(self, encoder: Encoder) -> None:
         self._encoder = encoder
 
-    def without_word(self, uses: Sequence[Use]) -> np.ndarray:
-        """A row for each use, read with a blank in place of its word."""
-        pos = [use.pos for use in uses]
-        return np.asarray(self._read(list(map(blanked, uses))) - self._mean_without_word[pos])
+    def without_word(self, uses: Sequence[Use]) -> WithoutWord:
+        blanks = [blanked(use) for use in uses]
+        words = [content_words(blank) for blank in blanks]
+        vectors = self._read([*blanks, *chain.from_iterable(words)])
+        of_blanks, of_words = np.split(vectors, [len(blanks)])
+        topics = np.zeros(of_blanks.shape)
+        owner = np.repeat(np.arange(len(uses)), list(map(len, words)))
+        np.add.at(topics, owner, of_words - self._mean_with_word[NOUN])
+        usual = self._mean_of_blanks[[use.pos for use in uses]]
+        return WithoutWord(blank=of_blanks - usual, topic=unit_rows(topics))
 
     def with_word(self, vectors: np.ndarray, pos: np.ndarray) -> np.ndarray:
-        """The same for vectors that the encoder has already given to some words."""
+        """For vectors that the encoder has already given to some words."""
         return np.asarray(unit_rows(vectors.astype(float)) - self._mean_with_word[pos])
 
     @cached_property
-    def ordinary(self) -> np.ndarray:
-        """What `without_word` gives for the words of ordinary sentences."""
-        centred = self._ordinary_without_word - self._mean_without_word[:, None]
-        return np.concatenate(centred)
+    def ordinary_blanks(self) -> np.ndarray:
+        """What `without_word` gives as `blank` for the words of ordinary sentences."""
+        return np.concatenate(self._ordinary_blanks - self._mean_of_blanks[:, None])
 
     @cached_property
-    def _ordinary_without_word(self) -> np.ndarray:
-        return self._read_as_each_pos(list(map(blanked, _ordinary_uses())))
+    def _ordinary_blanks(self) -> np.ndarray:
+        return self._read_as_each_pos([blanked(use) for use in _ordinary_uses()])
 
     @cached_property
-    def _mean_without_word(self) -> np.ndarray:
-        return np.asarray(self._ordinary_without_word.mean(1))
+    def _mean_of_blanks(self) -> np.ndarray:
+        return np.asarray(self._ordinary_blanks.mean(1))
 
     @cached_property
     def _mean_with_word(self) -> np.ndarray:
@@ -128,9 +154,5 @@ class ContextReader:
 
 
 def _ordinary_uses() -> list[Use]:
-    return [
-        Use(sentence, [0], word.start(), word.end(), pos=0)
-        for sentence in _ORDINARY_SENTENCES
-        for word in re.finditer(r"\w+", sentence)
-        if word.group().lower() not in STOP_WORDS
-    ]
+    sentences = [Use(text, [0], 0, 0, NOUN) for text in _ORDINARY_SENTENCES]
+    return [word for sentence in sentences for word in content_words(sentence)]

@@ -57,7 +57,7 @@ class OwnDirections:
             examples = self._examples(entry, synset)
             share = len(examples) / (len(examples) + _HALF_WAY_EXAMPLES)
             if examples:
-                readings = unit_rows(self._contexts.without_word(examples))
+                readings = unit_rows(self._contexts.without_word(examples).blank)
                 vector = _unit(vector + _WEIGHT_OF_EXAMPLES * share * readings.mean(0))
             self._known[entry, synset] = Direction(vector, share)
         return self._known[entry, synset]
@@ -90,7 +90,9 @@ class OwnDirections:
             synsets = words.glosses_with[[word]].indices
             synsets = synsets[self._senses.is_in_model(synsets)]
             departures = self._unit_vectors(synsets) - usual
-            topic += departures.sum(0) / (len(synsets) + _RARE_WORD_GLOSSES)
+            direction = departures.sum(0) / (len(synsets) + _RARE_WORD_GLOSSES)
+            # A word of one field has senses that agree, and so a long mean. It counts the more.
+            topic += np.linalg.norm(direction) * direction
         return _unit(topic)
 
     @cached_property

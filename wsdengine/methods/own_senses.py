@@ -28,7 +28,9 @@ WEIGHTS_FILE = runtime.MODELS / "own-senses.json"
 """`python -m training.own_senses` writes it."""
 SPELLING = "own sense: spelling"
 """The feature that is already in log odds, and so has the weight 1."""
-_VERSION = "2"
+_TRUST_IN_CHOICE = 0.5
+"""Below 1, so that the wordnet's less likely senses also have a say against an own sense."""
+_VERSION = "3"
 """Raise it when the features change, so that old runs are not resumed."""
 
 
@@ -109,7 +111,7 @@ class OwnSenses:
             dots = np.einsum("ij,ij->i", directions, vectors[candidates.owner])
             return np.asarray(dots / self._spread)
 
-        probability = np.exp(log_probabilities) * ~is_own
+        probability = np.exp(_TRUST_IN_CHOICE * log_probabilities) * ~is_own
         all_others = candidates.sum(probability)
 
         def of_likely_others(values: np.ndarray) -> np.ndarray:
@@ -118,11 +120,13 @@ class OwnSenses:
 
         pos = self._lexicon.index.pos[batch.targets.entry]
         uses = [use_of(batch, target, pos[target], reach=0) for target in range(len(pos))]
-        sentence = suits(self._contexts.without_word(uses))
+        without_word = self._contexts.without_word(uses)
+        sentence = suits(without_word.blank)
         spelling = self._evidence_of(Spelling.name, batch)
         return {
             "own sense": np.ones(len(is_own)),
             "own sense: suits the sentence": sentence,
+            "own sense: suits the topic": suits(without_word.topic),
             "own sense: others suit the sentence": of_likely_others(sentence),
             "own sense: others' gloss words": of_likely_others(
                 self._evidence_of(Glosses.name, batch)
@@ -142,4 +146,4 @@ class OwnSenses:
     @cached_property
     def _spread(self) -> float:
         """How well a sense suits a sentence by chance. In this unit, all models share weights."""
-        return float((self._directions.sample @ self._contexts.ordinary.T).std())
+        return float((self._directions.sample @ self._contexts.ordinary_blanks.T).std())
