@@ -24,11 +24,16 @@ from wsdengine.feedback import teaching
 from wsdengine.lexicon.lexicon import Lexicon
 from wsdengine.methods import catalogue, lessons
 from wsdengine.methods.lessons import Lesson
-from wsdengine.methods.taught import Sense, TaughtWord
+from wsdengine.methods.model import LoadedModel
+from wsdengine.methods.taught import senses_in
+from wsdengine.methods.taught_word import Sense, TaughtWord
 from wsdengine.methods.use_vectors import UseVectors
+from wsdengine.text.entry_index import EntryIndex
 from wsdengine.text.uses import Use
 
 _TRIALS = 5
+_TRIALS_OF_FEW_WORDS = 30
+_FEW_WORDS = 10
 _FEWEST_OF_A_CLEAR_SENSE = 10
 _OWN = ":jargon:"
 
@@ -43,22 +48,31 @@ class Word(NamedTuple):
 class _RememberedVectors(UseVectors):
     """Each use is read once, however many trials it is in."""
 
-    def remember(self, all_lessons: list[Lesson]) -> None:
-        uses = [lesson.use for lesson in all_lessons]
-        vectors = super().of_uses(uses)
-        self._known = {(use.text, use.start): row for use, row in zip(uses, vectors, strict=True)}
+    def __init__(self, lexicon: Lexicon, model: LoadedModel | None) -> None:
+        super().__init__(lexicon, model)
+        self._known: dict[tuple[str, int, int], np.ndarray] = {}
         self._centres: dict[str, np.ndarray] = {}
 
     def of_uses(self, uses: Sequence[Use]) -> np.ndarray:
-        if all((use.text, use.start) in self._known for use in uses):
-            return np.array([self._known[use.text, use.start] for use in uses])
-        return super().of_uses(uses)
+        new = [use for use in uses if (use.text, use.start, use.pos) not in self._known]
+        if new:
+            for use, row in zip(new, super().of_uses(new), strict=True):
+                self._known[use.text, use.start, use.pos] = row
+        return np.array([self._known[use.text, use.start, use.pos] for use in uses])
 
     def centre(self, uses: Sequence[Use]) -> np.ndarray:
         for use in uses:
             if use.text not in self._centres:
                 self._centres[use.text] = super().centre([use])
         return np.mean([self._centres[use.text] for use in uses], axis=0)
+
+
+class Pupil(NamedTuple):
+    """What it takes to learn from lessons and to answer."""
+
+    reader: UseVectors
+    senses: dict[str | None, Sense]
+    index: EntryIndex
 
 
 def curve(bench: Bench) -> Iterator[Row]:
@@ -68,12 +82,12 @@ def curve(bench: Bench) -> Iterator[Row]:
     _correct_jargon(db)
     for system in bench.systems:
         if catalogue.settings(*system).method.gives_probabilities:
-            reader, sets = prepared(db, system)
+            pupil, sets = prepared(db, system)
             for split in ("test", "tuning"):
                 for name, words in sets.items():
                     chosen = [word for word in words if word.is_test == (split == "test")]
                     row = {"system": system.name, "words": f"{name} ({split}: {len(chosen)})"}
-                    yield row | errors(chosen, reader)
+                    yield row | errors(chosen, pupil)
 
 
 def _correct_lexical_sample(bench: Bench, db: str) -> None:
@@ -96,27 +110,29 @@ def _correct_jargon(db: str) -> None:
     """Uses that do not mean the own sense get the first sense here, and are relabelled later."""
     records, corrections = [], []
     for sense in jargon.senses():
-        own_key = f"{sense.lemma}%1:99:01{_OWN}"
+        known = wsdengine.senses(sense.lemma, pos=sense.pos, db=db)
+        own_key = next(one.sense_key for one in known if one.definition == sense.definition)
         for sentence in sense.meant + sense.other:
             name = str(len(records))
             records.append((name, sentence.replace("*", "")))
-            answer = own_key if sentence in sense.meant else f"{sense.lemma}.n.01"
+            answer = own_key if sentence in sense.meant else known[0].sense_key
             corrections.append(wsdengine.Correction(name, sentence.index("*"), answer))
     wsdengine.ingest(records, db=db, corpus="jargon")
     wsdengine.correct(corrections, db=db, corpus="jargon")
 
 
-def prepared(db: str, system: System) -> tuple[UseVectors, dict[str, list[Word]]]:
+def prepared(db: str, system: System) -> tuple[Pupil, dict[str, list[Word]]]:
     with opened(db) as database:
         sample, own = (find_corpus(database, name) for name in ("sample", "jargon"))
         method = catalogue.settings(*system).build(Lexicon(database, sample.lexicon_id))
         with database.read() as session:
             of_sample, of_jargon = (teaching.lessons_of(session, c, method) for c in (sample, own))
-        reader = _RememberedVectors.of(method)
-        reader.remember(of_sample + of_jargon)
+        senses = senses_in(of_sample + of_jargon, method.lexicon)
+        pupil = Pupil(_RememberedVectors.of(method), senses, method.lexicon.index)
+        pupil.reader.of_uses([lesson.use for lesson in of_sample + of_jargon])
     by_word = lessons.by_word(of_sample)
     words = [Word(by_word[word], number % 2 == 1) for number, word in enumerate(sorted(by_word))]
-    return reader, {
+    return pupil, {
         "clearly different senses": list(filter(None, map(_clear_pair, words))),
         "jargon": list(_jargon_words(of_jargon)),
         "lexical sample": words,
@@ -138,8 +154,10 @@ def _jargon_words(of_jargon: list[Lesson]) -> Iterator[Word]:
     """A use that does not mean the own sense is taught as WordNet's likeliest, and any counts."""
     by_word = lessons.by_word(of_jargon)
     for sense in jargon.senses():
+        texts = {sentence.replace("*", "") for sentence in sense.meant + sense.other}
+        of_word = by_word.get((sense.lemma, sense.pos), [])
         relabelled = []
-        for lesson in by_word.get((sense.lemma, sense.pos), []):
+        for lesson in (lesson for lesson in of_word if lesson.text in texts):
             others = {key: value for key, value in lesson.untaught.items() if _OWN not in key}
             keeps_answer = _OWN in lesson.sense_key or not others
             answer = lesson.sense_key if keeps_answer else max(others, key=others.get)
@@ -179,10 +197,10 @@ _TEACHINGS = {
 }
 
 
-def errors(words: list[Word], reader: UseVectors) -> Row:
+def errors(words: list[Word], pupil: Pupil) -> Row:
     """Three uses in ten of each sense are tested, and the others are the pool to teach from."""
     is_wrong = defaultdict(list)
-    for trial in range(_TRIALS):
+    for trial in range(_TRIALS if len(words) > _FEW_WORDS else _TRIALS_OF_FEW_WORDS):
         for word in words:
             shuffled = random.Random(trial).sample(word.lessons, len(word.lessons))
             shuffled.sort(key=lambda lesson: str(word.kind_of(lesson.sense_key)))
@@ -191,7 +209,7 @@ def errors(words: list[Word], reader: UseVectors) -> Row:
             pool = list(compress(shuffled, np.logical_not(is_tested)))
             random.Random(trial).shuffle(pool)
             for name, choose in _TEACHINGS.items():
-                answers = _answers(choose(word, pool), tested, reader)
+                answers = _answers(choose(word, pool), tested, pupil)
                 for lesson, answer in zip(tested, answers, strict=True):
                     is_wrong[name].append(word.kind_of(answer) != word.kind_of(lesson.sense_key))
     return {name: round(100 * float(np.mean(flags)), 1) for name, flags in is_wrong.items()}
@@ -201,15 +219,14 @@ def _best(lesson: Lesson) -> str:
     return max(lesson.untaught, key=lesson.untaught.get)
 
 
-def _answers(taught: list[Lesson], tested: list[Lesson], reader: UseVectors) -> list[str | None]:
+def _answers(taught: list[Lesson], tested: list[Lesson], pupil: Pupil) -> list[str | None]:
     if not taught:
         return [_best(lesson) for lesson in tested]
     keys = list({key: 0 for one in taught + tested for key in (one.sense_key, *one.untaught)})
-    senses = {key: Sense(key, number, 0, None) for number, key in enumerate(keys)}
-    scores = TaughtWord(taught, senses, reader).scores(
-        vectors=reader.of_uses([lesson.use for lesson in tested]),
+    scores = TaughtWord(taught, pupil.senses, pupil.reader, pupil.index).scores(
+        vectors=pupil.reader.of_uses([lesson.use for lesson in tested]),
         owner=np.repeat(np.arange(len(tested)), len(keys)),
-        senses=np.tile(np.arange(len(keys)), len(tested)),
+        senses=np.tile([pupil.senses[key].id for key in keys], len(tested)),
         untaught=np.array([lesson.untaught.get(key, 0) for lesson in tested for key in keys]),
     )
     return [keys[best] for best in scores.reshape(len(tested), -1).argmax(1)]

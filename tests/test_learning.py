@@ -165,5 +165,5 @@ def test_the_fit_learns_two_clusters_despite_one_wrong_label(seed):
     labels = truth[:11].copy()
     labels[-1] = 1 - labels[-1]
     alike = learning.likeness(vectors, vectors[:11])
-    taught = scores + alike @ learning.fit(alike[:11], scores[:11], labels)
+    taught = scores + alike @ learning.fit(alike[:11], scores[:11], labels, np.ones(11))
     assert (taught.argmax(1) == truth)[11:].mean() > 0.9

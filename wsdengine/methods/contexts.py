@@ -15,12 +15,13 @@ import numpy as np
 from wsdengine.methods.batch import Batch
 from wsdengine.scoring.profiles import unit_rows
 from wsdengine.text.encoder import Encoder
+from wsdengine.text.entry_index import EntryIndex
 from wsdengine.text.morphology import NOUN, POS, fold
 from wsdengine.text.stopwords import STOP_WORDS
 from wsdengine.text.uses import Use, as_spans
 
 BLANK = "_"
-_WORD = re.compile(r"[^\W\d_]+")
+WORD = re.compile(r"[^\W\d_]+")
 _CONTEXT_CHARACTERS = 300
 """The most that a use keeps on each side of its word."""
 
@@ -76,6 +77,16 @@ def use_of(batch: Batch, target: int, pos: int, reach: int) -> Use:
     return Use(joined.text[first:last], [0, *later_sentences], start - first, end - first, pos)
 
 
+def use_in(example: str, entry: int, index: EntryIndex) -> Use | None:
+    """The first form of an entry in a sentence, if it has one."""
+    words = list(re.finditer(r"\w+", example))
+    length = len(re.findall(r"\w+", index.lemmas[entry]))
+    for first, last in zip(words, words[length - 1 :], strict=False):
+        if entry in index.all_entries(example[first.start() : last.end()]):
+            return Use(example, [0], first.start(), last.end(), int(index.pos[entry]))
+    return None
+
+
 def blanked(use: Use) -> Use:
     """The word's sentence alone, with a blank in the word's place."""
     first = max(start for start in use.sentence_starts if start <= use.start)
@@ -88,7 +99,7 @@ def content_words(use: Use) -> list[Use]:
     """The words of a use's text that carry meaning. Each is read as if it were a noun."""
     return [
         use._replace(start=word.start(), end=word.end(), pos=NOUN)
-        for word in _WORD.finditer(use.text)
+        for word in WORD.finditer(use.text)
         if fold(word.group()) not in STOP_WORDS
     ]
 

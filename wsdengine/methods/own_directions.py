@@ -1,6 +1,5 @@
 """Where a user's own sense lies among a model's senses, by its definition and its examples."""
 
-import re
 from functools import cached_property
 from typing import NamedTuple
 
@@ -12,7 +11,7 @@ from wsdengine.db import tables
 from wsdengine.db.tables import GlossPart
 from wsdengine.lexicon.lexicon import Lexicon
 from wsdengine.lexicon.matrices import Matrices
-from wsdengine.methods.contexts import BLANK, ContextReader
+from wsdengine.methods.contexts import BLANK, ContextReader, use_in
 from wsdengine.methods.sense_vectors import SenseVectors
 from wsdengine.scoring import sparse
 from wsdengine.scoring.profiles import unit_rows
@@ -119,12 +118,8 @@ class OwnDirections:
         """An example that lacks the word is read as if it followed the word and a colon."""
         index = self._lexicon.index
         lemma, pos = index.lemmas[entry], int(index.pos[entry])
-        words = list(re.finditer(r"\w+", example))
-        length = len(re.findall(r"\w+", lemma))
-        for first, last in zip(words, words[length - 1 :], strict=False):
-            if entry in index.all_entries(example[first.start() : last.end()]):
-                return Use(example, [0], first.start(), last.end(), pos)
-        return Use(f"{lemma}: {example}", [0], 0, len(lemma), pos)
+        after_lemma = Use(f"{lemma}: {example}", [0], 0, len(lemma), pos)
+        return use_in(example, entry, index) or after_lemma
 
 
 def _unit(vector: np.ndarray) -> np.ndarray:

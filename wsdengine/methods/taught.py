@@ -5,117 +5,36 @@ Lessons wrap a method, and are not listed among its sources, because they can al
 """
 
 from collections.abc import Callable
-from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
-import sqlalchemy as sa
 
-from wsdengine.db import tables
+from wsdengine.lexicon.lexicon import Lexicon
 from wsdengine.methods import lessons
 from wsdengine.methods.base import Evidence, Method, Scores
 from wsdengine.methods.batch import Batch
 from wsdengine.methods.lessons import Lesson
+from wsdengine.methods.taught_word import LEAST_PROBABILITY, Sense, TaughtWord
 from wsdengine.methods.use_vectors import UseVectors
 from wsdengine.records import NO_SENSE
-from wsdengine.scoring import learning
-from wsdengine.scoring.profiles import unit_rows
 from wsdengine.text.entry_index import NONE
 from wsdengine.text.morphology import fold
-from wsdengine.text.uses import Use
 
-TAUGHT_SHARE = 0.05
-"""What each taught answer gains in probability before the lessons pull: it does occur here."""
-_LEAST_PROBABILITY = 1e-9
-_USES_FOR_CENTRE = 8
 _KEYS_AT_ONCE = 10_000
+_NO_SENSE = Sense(key=None, id=NO_SENSE, synset_id=0, entry_id=None, examples="")
 
 
-class Sense(NamedTuple):
-    key: str | None
-    id: int
-    synset_id: int
-    entry_id: int | None
-
-
-_NO_SENSE = Sense(key=None, id=NO_SENSE, synset_id=0, entry_id=None)
-
-
-class TaughtWord:
-    """What the lessons on one word teach. Its outcomes are all the senses that they name."""
-
-    def __init__(
-        self, word_lessons: list[Lesson], senses: dict[str | None, Sense], reader: UseVectors
-    ) -> None:
-        self.lessons, self._reader = word_lessons, reader
-        answers = [lesson.sense_key for lesson in word_lessons]
-        rivals = [key for lesson in word_lessons for key in lesson.untaught if key in senses]
-        keys = list(dict.fromkeys([*answers, *rivals]))
-        self.answers = [senses[key] for key in dict.fromkeys(answers)]
-        self.spellings = {
-            (lesson.sense_key, fold(lesson.text[lesson.start : lesson.end]))
-            for lesson in word_lessons
-        }
-        """Each answer's key, with each way in which its word was spelt."""
-        self._outcome_of_sense = {senses[key].id: outcome for outcome, key in enumerate(keys)}
-        self._labels = np.array([keys.index(key) for key in answers])
-        self._untaught = np.array(
-            [[lesson.untaught.get(key or "", 0) for key in keys] for lesson in word_lessons]
-        )
-
-    @cached_property
-    def _uses(self) -> list[Use]:
-        return [lesson.use for lesson in self.lessons]
-
-    @cached_property
-    def _centre(self) -> np.ndarray:
-        return self._reader.centre(self._uses[:_USES_FOR_CENTRE])
-
-    @cached_property
-    def _vectors(self) -> np.ndarray:
-        """The lessons are read when first needed, as a batch may lack most of the taught words."""
-        return unit_rows(self._reader.of_uses(self._uses) - self._centre)
-
-    @cached_property
-    def _alike(self) -> np.ndarray:
-        return learning.likeness(self._vectors, self._vectors)
-
-    @cached_property
-    def _pulls(self) -> np.ndarray:
-        return learning.fit(self._alike, self._starting_scores(self._labels), self._labels)
-
-    def _starting_scores(self, labels: np.ndarray) -> np.ndarray:
-        """Lessons by outcomes, when the answers that were taught are `labels`."""
-        is_answer = np.isin(np.arange(self._untaught.shape[1]), labels)
-        return _raised(self._untaught, is_answer)
-
-    def scores(
-        self, vectors: np.ndarray, owner: np.ndarray, senses: np.ndarray, untaught: np.ndarray
-    ) -> np.ndarray:
-        """Per candidate. `owner` is its target's row in `vectors`; `untaught`, its probability."""
-        alike = learning.likeness(unit_rows(vectors - self._centre), self._vectors)
-        shifts = np.einsum("il,lo->io", alike, self._pulls)
-        outcome = np.array([self._outcome_of_sense.get(sense, -1) for sense in senses.tolist()])
-        is_known = outcome >= 0
-        scores = _raised(untaught, is_known & (outcome < len(self.answers)))
-        scores[is_known] += shifts[owner[is_known], outcome[is_known]]
-        return scores
-
-    def right_when_left_out(self) -> int:
-        """How many lessons get their answer when only the others are taught."""
-        right = 0
-        for is_out in learning.folds(len(self.lessons)):
-            kept, labels = ~is_out, self._labels[~is_out]
-            scores = self._starting_scores(labels)
-            if kept.any():
-                pulls = learning.fit(self._alike[kept][:, kept], scores[kept], labels)
-                scores = scores + self._alike[:, kept] @ pulls
-            right += int((scores.argmax(1) == self._labels)[is_out].sum())
-        return right
-
-
-def _raised(untaught: np.ndarray, is_answer: np.ndarray) -> np.ndarray:
-    return np.asarray(np.log(untaught + TAUGHT_SHARE * is_answer + _LEAST_PROBABILITY))
+def senses_in(all_lessons: list[Lesson], lexicon: Lexicon) -> dict[str | None, Sense]:
+    """By key, the senses that the lessons name and that are in the lexicon."""
+    keys = {key for lesson in all_lessons for key in (lesson.sense_key, *lesson.untaught)}
+    wanted = sorted(key for key in keys if key is not None)
+    senses = [_NO_SENSE]
+    with lexicon.database.read() as session:
+        for first in range(0, len(wanted), _KEYS_AT_ONCE):
+            some_keys = wanted[first : first + _KEYS_AT_ONCE]
+            senses += session.rows_as(
+                Sense, "feedback/senses_with_keys", lexicon=lexicon.id, keys=some_keys
+            )
+    return {sense.key: sense for sense in senses}
 
 
 class Taught(Method):
@@ -128,7 +47,7 @@ class Taught(Method):
         self.name = untaught.name  # type: ignore[misc]
         self.scores_lone_candidates = untaught.scores_lone_candidates  # type: ignore[misc]
         all_lessons = lessons.from_json(stored_lessons)
-        senses = self._current_senses(all_lessons)
+        senses = senses_in(all_lessons, self.lexicon)
         usable = [lesson for lesson in all_lessons if lesson.sense_key in senses]
         reader = UseVectors.of(untaught)
         self.words: dict[int, TaughtWord] = {}
@@ -136,22 +55,8 @@ class Taught(Method):
         for (lemma, pos), word_lessons in lessons.by_word(usable).items():
             entry = self.lexicon.index.entry(lemma, pos)
             if entry != NONE:
-                self.words[entry] = TaughtWord(word_lessons, senses, reader)
+                self.words[entry] = TaughtWord(word_lessons, senses, reader, self.lexicon.index)
         self._reader = reader
-
-    def _current_senses(self, all_lessons: list[Lesson]) -> dict[str | None, Sense]:
-        """By key, the senses that the lessons name and that are in the lexicon."""
-        keys = {key for lesson in all_lessons for key in (lesson.sense_key, *lesson.untaught)}
-        wanted = sorted(key for key in keys if key is not None)
-        columns = tables.senses.c
-        query = sa.select(*columns[Sense._fields]).order_by(columns.id)
-        query = query.filter_by(lexicon_id=self.lexicon.id, is_retired=False)
-        senses = [_NO_SENSE]
-        with self.lexicon.database.read() as session:
-            for first in range(0, len(wanted), _KEYS_AT_ONCE):
-                some_keys = wanted[first : first + _KEYS_AT_ONCE]
-                senses += session.rows_as(Sense, query.where(columns.key.in_(some_keys)))
-        return {sense.key: sense for sense in senses}
 
     def candidates(self, batch: Batch) -> Batch:
         """A taught word may have any answer that it was taught.
@@ -185,7 +90,7 @@ class Taught(Method):
         untaught = self.untaught.score(narrow)
         # Added candidates follow their target's others, and had no probability.
         positions = narrow.candidates.counting_from(candidates.first)
-        before = np.full(len(batch.sense), np.log(_LEAST_PROBABILITY))
+        before = np.full(len(batch.sense), np.log(LEAST_PROBABILITY))
         before[positions] = untaught.values
         is_taught = self._is_taught(narrow)
         after = before.copy()

@@ -1,6 +1,5 @@
 """Vectors by which two uses of a word are compared, whatever method scores them."""
 
-import re
 from collections.abc import Sequence
 from functools import lru_cache
 
@@ -9,6 +8,7 @@ import numpy as np
 from wsdengine.lexicon.lexicon import Lexicon
 from wsdengine.methods.base import Method
 from wsdengine.methods.batch import Batch
+from wsdengine.methods.contexts import WORD, content_words
 from wsdengine.methods.gloss_profiles import Profiles
 from wsdengine.methods.log_linear import LogLinear
 from wsdengine.methods.model import LoadedModel
@@ -19,8 +19,6 @@ from wsdengine.text.morphology import fold
 from wsdengine.text.pieces import Spans
 from wsdengine.text.stopwords import STOP_WORDS
 from wsdengine.text.uses import Use, as_spans
-
-_WORD = re.compile(r"[^\W\d_]+")
 
 
 class UseVectors:
@@ -51,10 +49,10 @@ class UseVectors:
             # A sentence's words all have nearly the same topic, and that is what is compared.
             return np.zeros(profiles.TOPICS)
         words = [
-            use._replace(start=word.start(), end=word.end())
+            word._replace(pos=use.pos)
             for use in uses
-            for word in _WORD.finditer(use.text)
-            if fold(word.group()) not in STOP_WORDS and word.start() != use.start
+            for word in content_words(use)
+            if word.start != use.start
         ]
         if not words:
             return np.zeros(self.of_uses(uses).shape[1])
@@ -76,7 +74,7 @@ class _Topics:
         for target, sentence in enumerate(sentences):
             before = spans.text[bounds[sentence] : spans.start[target]]
             after = spans.text[spans.end[target] : bounds[sentence + 1]]
-            for word in _WORD.findall(f"{before} {after}"):
+            for word in WORD.findall(f"{before} {after}"):
                 vectors[target] += self._topic(word)
         return vectors
 
