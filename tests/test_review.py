@@ -46,6 +46,23 @@ def test_the_most_doubtful_use_comes_first(sqlite):
     assert glosses == [DEFINITION["lender"], DEFINITION["shore"]]
 
 
+def test_a_use_that_lessons_cleared_can_be_reviewed_and_restored(db):
+    records = [(str(number), f"The bank has cheese {number}.") for number in range(4)]
+    wsdengine.annotate(records, db=db, method="gloss-dfr")
+    wsdengine.correct([Correction(name, 4, "none") for name in "012"], db=db)
+    wsdengine.learn(db=db)
+    assert rows(db, "word", "lemma = 'bank'") == []
+    assert places(db=db) == places(db=db, lemma="bank") == [("3", "bank")]
+    wsdengine.review("sheet.xlsx", db=db)
+    book = openpyxl.load_workbook("sheet.xlsx")
+    for answer, counts in ((1, {"cleared": 1}), (2, {"set": 1})):
+        book.active["D2"] = answer
+        book.save("sheet.xlsx")
+        assert wsdengine.correct("sheet.xlsx", db=db) == counts
+    assert rows(db, "word", "lemma = 'bank'") == [("bank",)]
+    assert places(db=db) == []
+
+
 def test_a_run_with_no_confidence_can_be_reviewed(sqlite):
     wsdengine.annotate(RECORDS, method="first-sense")
     assert [row.confidence for row in wsdengine.review_rows("bank")] == [None, None]

@@ -8,12 +8,15 @@ import heapq
 import re
 from collections import defaultdict
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from wsdengine.db import tables
+from wsdengine.db.arrays import Arrays
+from wsdengine.feedback.naming import NONE
 from wsdengine.lexicon.lexicon import Lexicon, SenseDetails
+from wsdengine.methods.deciding import supersenses
 from wsdengine.methods.gloss_profiles import Profiles
 from wsdengine.records import NO_SENSE, Kind
 from wsdengine.results.contexts import Context, contexts
@@ -24,9 +27,11 @@ from wsdengine.text.morphology import VERB
 
 MOST_ALTERNATIVES = 8
 _CONTEXT_WIDTH = 120
-_SAMPLE_WORDS = 400_000
-"""Of a larger corpus, evenly spaced passages are read. Frequent words show in any sample."""
-_MOST_USES_OF_A_LEMMA = 50_000
+_SAMPLE_WORDS_A_ROW = 4000
+"""Of a large corpus, evenly spaced passages are read. Frequent words show in any sample."""
+_FEWEST_SAMPLE_WORDS = 80_000
+_MOST_SAMPLE_PASSAGES = 10_000
+_MOST_USES = 50_000
 _SHORTLIST = 5
 """How many uses have their context read, for each one that is wanted."""
 _NEXT_OF_A_WORD = 0.85
@@ -34,8 +39,12 @@ _NEXT_OF_A_WORD = 0.85
 _SAME_SUPERSENSE = 0.4
 _VERB = 0.4
 """The senses of a verb are closer than those of a noun, even across supersenses."""
+_TWO_NAMES = 0.05
+"""Two senses of a name are mostly one thing seen in two ways, as a country and its government."""
+_NAME = Kind.PROPER | Kind.BODY | Kind.PERSON
 _FEW_SENSES = 6
 """A word with more senses than this has fine ones, of which a correction teaches little."""
+_TOPICS = 64
 _UNKNOWN = -1
 """How the statements give a confidence that the run did not store."""
 
@@ -45,6 +54,9 @@ class Alternative:
     sense_key: str
     synset: str | None
     definition: str | None
+
+
+_NO_SENSE = Alternative(NONE, None, "no sense in the dictionary fits")
 
 
 @dataclass(frozen=True)
@@ -58,6 +70,7 @@ class ReviewRow:
     lemma: str
     pos: str
     sense_key: str
+    """The run's choice, which is "none" where its lessons gave the word no sense."""
     confidence: float | None
     alternatives: list[Alternative]
     """The run's choice, its runner-up, own senses, and then the commonest of the others."""
@@ -72,6 +85,12 @@ class _Uses(NamedTuple):
     second_sense: np.ndarray
     confidence: np.ndarray
     second_confidence: np.ndarray
+
+    def take(self, chosen: np.ndarray | slice) -> "_Uses":
+        return _Uses._make(column[chosen] for column in self)
+
+    def followed_by(self, more: "_Uses") -> "_Uses":
+        return _Uses._make(map(np.concatenate, zip(self, more, strict=True)))
 
 
 class _Place(NamedTuple):
@@ -94,12 +113,14 @@ class _Contender:
 
 def queue(stored: Stored, lemma: str | None, limit: int) -> list[ReviewRow]:
     """The uses to review, with each word's together and the most useful word first."""
-    uses = _read_uses(stored, lemma)
-    entry = _by_id(stored.lexicon, stored.lexicon.senses.entry, uses.sense)
+    uses = _sample_of_uses(stored, limit) if lemma is None else _uses_of_word(stored, lemma)
+    is_cleared = uses.sense == NO_SENSE
+    best_sense = np.where(is_cleared, uses.second_sense, uses.sense)
+    entry = _by_id(stored.lexicon, stored.lexicon.senses.entry, best_sense)
     worth = _worth(stored.lexicon, uses, entry)
     if lemma is None:
         # A word with one sense leaves nothing to choose.
-        worth[np.diff(stored.lexicon.senses.first)[entry] < 2] = 0
+        worth[(np.diff(stored.lexicon.senses.first)[entry] < 2) & ~is_cleared] = 0
     shortlist = _shortlist(worth, entry, _SHORTLIST * limit)
     contenders: dict[int, list[_Contender]] = defaultdict(list)
     for contender in _with_contexts(stored, uses, worth, shortlist):
@@ -111,20 +132,34 @@ def queue(stored: Stored, lemma: str | None, limit: int) -> list[ReviewRow]:
     ]
 
 
-def _read_uses(stored: Stored, lemma: str | None) -> _Uses:
-    session, corpus_id = stored.session, stored.corpus.id
-    if lemma is not None:
-        senses = Subject(word=lemma).sense_ids(session, stored.lexicon)
-        columns = session.columns(
-            "feedback/review_senses", senses=senses, corpus=corpus_id, limit=_MOST_USES_OF_A_LEMMA
-        )
-    else:
-        passages = session.rows("feedback/shown_passages", corpus=corpus_id)
-        step = max(
-            sum(passage.words for passage in passages) // _SAMPLE_WORDS, len(passages) // 10_000, 1
-        )
-        sample = [passage.id for passage in passages[::step]]
-        columns = session.columns("feedback/review_passages", passages=sample, run=stored.run.id)
+def _uses_of_word(stored: Stored, lemma: str) -> _Uses:
+    senses = Subject(word=lemma).sense_ids(stored.session, stored.lexicon)
+    uses = _read(
+        stored, "feedback/review_senses", senses=senses, corpus=stored.corpus.id, limit=_MOST_USES
+    )
+    cleared = _cleared_uses(stored)
+    return uses.followed_by(cleared.take(np.isin(cleared.second_sense, senses)))
+
+
+def _sample_of_uses(stored: Stored, limit: int) -> _Uses:
+    passages = stored.session.rows("feedback/shown_passages", corpus=stored.corpus.id)
+    words = sum(passage.words for passage in passages)
+    wanted_words = max(_SAMPLE_WORDS_A_ROW * limit, _FEWEST_SAMPLE_WORDS)
+    step = max(words // wanted_words, len(passages) // _MOST_SAMPLE_PASSAGES, 1)
+    sample = [passage.id for passage in passages[::step]]
+    uses = _read(stored, "feedback/review_passages", passages=sample, run=stored.run.id)
+    return uses.followed_by(_cleared_uses(stored).take(slice(None, None, step)))
+
+
+def _cleared_uses(stored: Stored) -> _Uses:
+    """No view shows the uses that lessons have left without a sense, but they may be wrong too."""
+    if not stored.run.lessons:
+        return _Uses._make(np.zeros((len(_Uses._fields), 0), np.int64))
+    return _read(stored, "feedback/review_cleared", run=stored.run.id, limit=_MOST_USES)
+
+
+def _read(stored: Stored, statement: str, **parameters: Any) -> _Uses:
+    columns = stored.session.columns(statement, **parameters)
     return _Uses._make(np.array(column, np.int64) for column in columns)
 
 
@@ -160,21 +195,28 @@ def _worth(lexicon: Lexicon, uses: _Uses, entry: np.ndarray) -> np.ndarray:
 def _difference(lexicon: Lexicon, first: np.ndarray, second: np.ndarray) -> np.ndarray:
     """How unlike two senses are, up to 1: by their supersenses, and the topics of their glosses."""
     pairs, pair_of_use = np.unique(first << 32 | second, return_inverse=True)
-    first, second = pairs >> 32, pairs & 0xFFFFFFFF
-    profiles = Profiles.of(lexicon)
-    topics = [
-        unit_rows(profiles.sense_vectors[profiles.row[synsets]].astype(float))
-        for synsets in (_by_id(lexicon, lexicon.senses.synset, ids) for ids in (first, second))
-    ]
+    sense_ids = np.stack([pairs >> 32, pairs & 0xFFFFFFFF])
+    one, other = _by_id(lexicon, lexicon.senses.synset, sense_ids)
+    topics = [_topics(lexicon, synsets) for synsets in (one, other)]
     unlike_topic = 1 - np.maximum((topics[0] * topics[1]).sum(1), 0)
-    details = lexicon.details([*first.tolist(), *second.tolist()])
-    supersense = {sense.id: sense.supersense for sense in details.values() if sense.supersense}
-    is_same_kind = [
-        one in supersense and supersense[one] == supersense.get(other)
-        for one, other in zip(first.tolist(), second.tolist(), strict=True)
-    ]
-    difference = unlike_topic**2 * np.where(is_same_kind, _SAME_SUPERSENSE, 1)
+    supersense = supersenses(lexicon)
+    are_names = (_by_id(lexicon, lexicon.senses.kind, sense_ids) & _NAME != 0).all(0)
+    difference = unlike_topic.astype(float) ** 2
+    difference[supersense[one] == supersense[other]] *= _SAME_SUPERSENSE
+    difference[are_names] *= _TWO_NAMES
     return np.asarray(difference[pair_of_use] + 0.001)
+
+
+def _topics(lexicon: Lexicon, synsets: np.ndarray) -> np.ndarray:
+    """A row of length 1 per synset. A short copy is kept, as whole profiles are slow to read."""
+
+    def build() -> Arrays:
+        profiles = Profiles.of(lexicon)
+        # The strongest topics come last.
+        return {"row": profiles.row, "topics": profiles.sense_vectors[:, -_TOPICS:].copy()}
+
+    arrays = lexicon.prepared("review topics 1", build)
+    return unit_rows(arrays["topics"][arrays["row"][synsets]].astype(np.float32))
 
 
 def _shortlist(worth: np.ndarray, entry: np.ndarray, size: int) -> list[int]:
@@ -237,6 +279,9 @@ def _review_row(stored: Stored, uses: _Uses, entry: int, use: _Contender) -> Rev
     first_two = [int(uses.sense[use.number]), int(uses.second_sense[use.number])]
     senses = _alternatives(stored.lexicon, entry, first_two)
     confidence = int(uses.confidence[use.number])
+    alternatives = [Alternative(one.sense_key, one.synset, one.definition) for one in senses]
+    if first_two[0] == NO_SENSE:
+        alternatives = [_NO_SENSE, *alternatives][:MOST_ALTERNATIVES]
     return ReviewRow(
         corpus=stored.corpus.name,
         document=use.place.document,
@@ -246,11 +291,9 @@ def _review_row(stored: Stored, uses: _Uses, entry: int, use: _Contender) -> Rev
         right=use.context.right,
         lemma=senses[0].lemma,
         pos=senses[0].pos,
-        sense_key=senses[0].sense_key,
+        sense_key=alternatives[0].sense_key,
         confidence=None if confidence == _UNKNOWN else probability(confidence),
-        alternatives=[
-            Alternative(sense.sense_key, sense.synset, sense.definition) for sense in senses
-        ],
+        alternatives=alternatives,
     )
 
 

@@ -82,7 +82,7 @@ def decide(method: Method, batch: Batch) -> Decisions:
     if not method.gives_probabilities:
         return decisions
 
-    supersense = _supersenses(method.lexicon)[batch.synset]
+    supersense = supersenses(method.lexicon)[batch.synset]
     is_like_winner = supersense == candidates.spread(supersense[winners])
     without_winners = probability.copy()
     without_winners[winners] = -1
@@ -103,7 +103,7 @@ def probabilities(scores: Scores, batch: Batch) -> np.ndarray:
     return np.asarray(among_candidates * batch.candidates.spread(scores.fit))
 
 
-def _supersenses(lexicon: Lexicon) -> np.ndarray:
+def supersenses(lexicon: Lexicon) -> np.ndarray:
     """A number per synset, equal within a supersense. One with no supersense stands alone."""
 
     def build() -> Arrays:
