@@ -205,7 +205,9 @@ class EntryIndex:
             following[inflection != AS_WRITTEN, AS_PLURAL:] = NONE
             path, variant = np.nonzero(following != NONE)
             nodes = self._step(nodes[path], following[path, variant])
-            goes_on = nodes != NONE
+            goes_on = np.flatnonzero(nodes != NONE)
+            if not len(goes_on):
+                break
             path, variant, nodes = path[goes_on], variant[goes_on], nodes[goes_on]
             first, inflection = first[path], np.maximum(inflection[path], variant)
             length += 1

@@ -60,9 +60,11 @@ _PROSE = [
 _SPLIT = pre_tokenizers.Split(
     Regex("|".join([*_ADDRESSES, *_CODE, *_PROSE])), "removed", invert=True
 )
+# Text of this shape holds no address and no code, whose patterns take most of the time.
+_SURELY_PROSE = re.compile(r"""[("'“‘]*+[^\W_](?:[^\W_]|[\-—–,;!?)"'“”‘’])*+[.:,;!?)"'”’]*+""")
+_SPLIT_PROSE = pre_tokenizers.Split(Regex("|".join(_PROSE)), "removed", invert=True)
 _PUNCTUATION_AFTER = frozenset(".,;:!?)")
 _STRAIGHT = str.maketrans("’‘ʼ´′", "'''''")
-_HYPHENATED = re.compile("[A-Za-z]+(?:-[A-Za-z]+)+")
 _GLOSS_WORD = re.compile(r"\w+(?:'\w+)*")
 
 CLITICS = frozenset(["n't", "'s", "'d", "'m", "'ll", "'re", "'ve"])
@@ -80,9 +82,8 @@ def split(chunk: str) -> list[tuple[str, tuple[int, int]]]:
         return [(chunk, (0, size))]
     if size > 2 and chunk[-1] in _PUNCTUATION_AFTER and chunk.isascii() and chunk[:-1].isalpha():
         return [(chunk[:-1], (0, size - 1)), (chunk[-1], (size - 1, size))]
-    if _HYPHENATED.fullmatch(chunk):
-        return [(chunk, (0, size))]
-    tokens: list[tuple[str, tuple[int, int]]] = _SPLIT.pre_tokenize_str(chunk)
+    splitter = _SPLIT_PROSE if _SURELY_PROSE.fullmatch(chunk) else _SPLIT
+    tokens: list[tuple[str, tuple[int, int]]] = splitter.pre_tokenize_str(chunk)
     return tokens
 
 
