@@ -2,6 +2,7 @@
 
 import re
 from functools import cache, lru_cache
+from operator import add
 from pathlib import Path
 from typing import NamedTuple
 from xml.etree import ElementTree
@@ -14,6 +15,7 @@ from wsdengine.text import tokens
 
 _UNIVERSAL_TAGS = {"n": "NOUN", "v": "VERB", "a": "ADJ", "r": "ADV"}
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_WORD_AND_SPACE = re.compile(r"\S+\s*")
 _NO_SPACE = "SpaceAfter=No"
 # These are XPOS, FEATS, HEAD, DEPREL and DEPS.
 _UNUSED_COLUMNS = "_\t_\t_\t_\t_"
@@ -24,24 +26,33 @@ class _Token(NamedTuple):
     has_space_after: bool
 
 
-@lru_cache(100_000)
 def _tokens(gap: str) -> list[_Token]:
     """The tokens of a gap, which is the text between two words that have senses."""
-    gap_tokens = []
-    for unspaced, space in re.findall(r"(\S+)(\s*)", gap):
-        for token, (_, end) in tokens.split(unspaced):
-            gap_tokens.append(_Token(token, bool(space) and end == len(unspaced)))
-    return gap_tokens
+    return [token for word in _WORD_AND_SPACE.findall(gap) for token in _tokens_of_word(word)]
+
+
+@lru_cache(10_000)
+def _tokens_of_word(word_and_space: str) -> list[_Token]:
+    word = word_and_space.rstrip()
+    is_spaced = word != word_and_space
+    return [_Token(token, is_spaced and end == len(word)) for token, (_, end) in tokens.split(word)]
 
 
 @lru_cache(100_000)
 def _gap_lines(gap: str) -> list[str]:
     """The CoNLL-U lines of a gap, without their numbers."""
-    lines = []
-    for token in _tokens(gap):
-        misc = "_" if token.has_space_after else _NO_SPACE
-        lines.append(f"\t{token.text}\t_\tX\t{_UNUSED_COLUMNS}\t{misc}\n")
-    return lines
+    return list(map(_line_without_sense, _tokens(gap)))
+
+
+@lru_cache(10_000)
+def _line_without_sense(token: _Token) -> str:
+    misc = "_" if token.has_space_after else _NO_SPACE
+    return f"\t{token.text}\t_\tX\t{_UNUSED_COLUMNS}\t{misc}\n"
+
+
+@lru_cache(200)
+def _line_numbers(lines: int) -> list[str]:
+    return [str(number) for number in range(1, lines + 1)]
 
 
 def conllu(stored: Stored, path: Path) -> int:
@@ -88,7 +99,7 @@ def conllu(stored: Stored, path: Path) -> int:
                     document, name = sentence.document, document_id(sentence.document)
                     file.write(f"# newdoc id = {_one_line(document)}\n")
                 if lines := token_lines(sentence, columns, word_lines):
-                    numbered = "".join([f"{number}{line}" for number, line in enumerate(lines, 1)])
+                    numbered = "".join(map(add, _line_numbers(len(lines)), lines))
                     file.write(
                         f"# sent_id = {name}-{sentence.number}\n"
                         f"# text = {_one_line(sentence.text)}\n{numbered}\n"
