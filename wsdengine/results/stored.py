@@ -82,7 +82,8 @@ class Chunk(NamedTuple):
         return len(self.columns.word)
 
     def rows(self) -> list[Row]:
-        values = [np.where(column == MISSING, None, column).tolist() for column in self.columns]
+        nothing = np.array(None)
+        values = [np.where(column == MISSING, nothing, column).tolist() for column in self.columns]
         return list(map(Row, *values))
 
 
