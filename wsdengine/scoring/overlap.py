@@ -9,6 +9,7 @@ from wsdengine.scoring import sparse
 
 BLOCK = 48
 """How many senses are compared with the same other senses."""
+_LARGEST_SMALL_SET = 1 << 14
 
 Measure = Callable[[np.ndarray, np.ndarray, np.ndarray], np.ndarray]
 """An overlap, from the number of words that two signatures share and from the size of each.
@@ -28,11 +29,16 @@ class Overlaps:
     """Overlaps between the rows of `signatures`, a matrix of synsets by words."""
 
     def __init__(self, signatures: csr_array, measure: Measure) -> None:
-        self.signatures = signatures
         self._measure = measure
         # An empty signature gets a tiny size, so that no measure divides by zero.
         squares = sparse.with_data(signatures, signatures.data**2)
         self._sizes = np.maximum(squares.sum(1), 1e-9).astype(np.float32)
+        # Counts of shared words are found twice as quickly in small integers, where they fit.
+        are_small_sets = (signatures.data == 1).all() and (self._sizes < _LARGEST_SMALL_SET).all()
+        values = signatures.data.astype(np.int16) if are_small_sets else signatures.data
+        self.signatures = csr_array(
+            (values, signatures.indices, signatures.indptr), signatures.shape
+        )
 
     def table(self, senses: np.ndarray, others: np.ndarray, blocks: np.ndarray) -> np.ndarray:
         """The overlap of each of `others` (rows) with a block of `senses` (columns).
@@ -62,7 +68,7 @@ class Overlaps:
         # A word that several senses of a block have ends up with the last line that it is given.
         line_of_word = np.zeros(block_count * word_count, np.int32)
         line_of_word[our_words] = np.arange(1, len(our_words) + 1)
-        dense = np.zeros((len(our_words) + 1, BLOCK), np.float32)
+        dense = np.zeros((len(our_words) + 1, BLOCK), ours.dtype)
         dense[line_of_word.take(our_words), np.repeat(place, our_sizes)] = ours.data
         by_line = (theirs.data, line_of_word.take(their_words), theirs.indptr)
         return np.asarray(csr_array(by_line, (len(others), len(dense))) @ dense)
