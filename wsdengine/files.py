@@ -1,12 +1,11 @@
 """Files as users expect them: decoded the same way everywhere, and never half written."""
 
-import codecs
 import gc
 import hashlib
 import os
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -19,14 +18,6 @@ WESTERN = ("windows-1252", "latin-1")
 _LATIN_1_TO_WINDOWS = {
     code: bytes([code]).decode(WESTERN[0], "ignore") or chr(code) for code in range(0x80, 0xA0)
 }
-# The mark of UTF-32LE begins with that of UTF-16LE, so it must come first.
-_BYTE_ORDER_MARKS = {
-    codecs.BOM_UTF8: "utf-8",
-    codecs.BOM_UTF32_LE: "utf-32le",
-    codecs.BOM_UTF32_BE: "utf-32be",
-    codecs.BOM_UTF16_LE: "utf-16le",
-    codecs.BOM_UTF16_BE: "utf-16be",
-}
 _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
 _NEEDS_QUOTES = re.compile(r'[",;\t\r\n]')
 
@@ -38,22 +29,24 @@ def decode(
 
     What markup `declared` comes after UTF-8, since editors convert a file and leave that line.
     """
+    from bs4 import UnicodeDammit
+
     if not data:
         return "", "utf-8"
     if encoding:
         return data.decode(encoding).removeprefix("\ufeff"), encoding
-    by_mark = byte_order_mark(data)
-    if by_mark:
-        data = data.removeprefix("\ufeff".encode(by_mark))
-    for guess in filter(None, (by_mark, "utf-8", declared, WESTERN[0])):
-        with suppress(ValueError, LookupError):
-            return data.decode(guess), guess.lower()
-    return data.decode(WESTERN[1]).translate(_LATIN_1_TO_WINDOWS), WESTERN[1]
+    result = UnicodeDammit(data, user_encodings=["utf-8", declared or "utf-8", *WESTERN])
+    text = result.unicode_markup or ""
+    if result.original_encoding == WESTERN[1]:
+        text = text.translate(_LATIN_1_TO_WINDOWS)
+    return text, result.original_encoding or "utf-8"
 
 
 def byte_order_mark(data: bytes) -> str | None:
     """The encoding that the first bytes announce, if they do."""
-    return next((name for mark, name in _BYTE_ORDER_MARKS.items() if data.startswith(mark)), None)
+    from bs4.dammit import EncodingDetector
+
+    return EncodingDetector.strip_byte_order_mark(data)[1]
 
 
 def declared_encoding(markup: bytes) -> str | None:
