@@ -12,6 +12,8 @@ import signal
 import sys
 import traceback
 from collections.abc import Callable
+from contextlib import suppress
+from itertools import count
 from multiprocessing.connection import Connection
 from typing import NamedTuple
 
@@ -39,14 +41,16 @@ class _Ending(NamedTuple):
 
 
 class Command:
-    """A step is a report of progress. In a command that has no workers, so is a SQL statement."""
+    """A step is a report of progress. With no workers, so is each SQL statement and commit."""
 
-    def __init__(self, action: Action, db: str, has_workers: bool) -> None:
+    def __init__(self, action: Action, db: str, has_workers: bool, pause_at: int | None) -> None:
+        """At the step `pause_at` it waits for `resume`."""
         # Commands are forked from a process that has imported what this one has needed so far.
         modules = [name for name in sys.modules if name.partition(".")[0] in _PRELOADED]
         _PROCESSES.set_forkserver_preload([__name__, *modules])
-        self._reports, sender = _PROCESSES.Pipe(duplex=False)
-        self._process = _PROCESSES.Process(target=_run, args=(action, db, has_workers, sender))
+        self._reports, sender = _PROCESSES.Pipe()
+        arguments = (action, db, has_workers, pause_at, sender)
+        self._process = _PROCESSES.Process(target=_run, args=arguments)
         self._process.start()
         sender.close()
         self.pid = self._process.pid
@@ -62,12 +66,16 @@ class Command:
                 return
             try:
                 report = self._reports.recv()
-            except EOFError:
+            except (EOFError, ConnectionResetError):
                 return
             if report == _STEP:
                 self.steps += 1
             else:
                 self._ending = report
+
+    def resume(self) -> None:
+        with suppress(OSError):  # It has ended.
+            self._reports.send(None)
 
     def is_working(self) -> bool:
         while not self._ending and self._process.is_alive() and self._reports.poll():
@@ -92,17 +100,23 @@ class Command:
         return None if self.was_cut_short else f"It crashed with status {self._process.exitcode}."
 
 
-def _run(action: Action, db: str, has_workers: bool, reports: Connection) -> None:
+def _run(
+    action: Action, db: str, has_workers: bool, pause_at: int | None, reports: Connection
+) -> None:
     """This is the command's process."""
     os.setsid()
     logging.disable()
     _use_small_batches(has_workers)
+    steps = count(1)
 
     def report_step(*_: object) -> None:
         reports.send(_STEP)
+        if next(steps) == pause_at:
+            reports.recv()
 
     if not has_workers:
-        sa.event.listen(sa.Engine, "before_cursor_execute", report_step)
+        for event in ("before_cursor_execute", "commit"):
+            sa.event.listen(sa.Engine, event, report_step)
     try:
         action(db=db, progress=report_step)
     except Exception:

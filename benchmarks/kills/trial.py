@@ -18,7 +18,8 @@ from benchmarks.kills.command import Command
 from benchmarks.kills.scenarios import Place, Scenario
 
 _LONGEST_DELAY_SECONDS = 0.005
-"""A kill comes up to this long after its step, so it may fall inside a statement or a commit."""
+"""Half the kills come exactly at their step, where a missing transaction would show. The others
+come up to this long after it, so that they may fall inside a statement or a commit."""
 
 
 class Victim(StrEnum):
@@ -56,27 +57,31 @@ class Trial:
             self._history = []
             db = self._databases.copy(self.scenario.start)
             while True:
-                command = self._start(db)
-                step = rng.randint(1, undisturbed.steps)
-                self._disturb(command, step if self.kills.total() < kills else None, rng)
+                step = rng.randint(1, undisturbed.steps) if self.kills.total() < kills else None
+                command = self._start(db, pause_at=step)
+                self._disturb(command, step, rng)
                 if not command.was_cut_short:
                     break
                 if self.scenario.is_atomic and snapshots.senses(db) not in self._whole_states:
                     self._fault("readers saw part of the work")
             self._judge(db, command)
 
-    def _start(self, db: str) -> Command:
-        return Command(self.scenario.action, db, self.scenario.place != Place.ONE_PROCESS)
+    def _start(self, db: str, pause_at: int | None = None) -> Command:
+        has_workers = self.scenario.place != Place.ONE_PROCESS
+        return Command(self.scenario.action, db, has_workers, pause_at)
 
     def _disturb(self, command: Command, step: int | None, rng: random.Random) -> None:
         """Kill something at this step, if the command gets so far, and wait for its end."""
         victim = rng.choice(self._victims())
-        delay = rng.uniform(0, _LONGEST_DELAY_SECONDS)
+        delay = rng.choice([0, rng.uniform(0, _LONGEST_DELAY_SECONDS)])
         was_hit = False
         if step is not None:
             command.wait_for_step(step)
-            time.sleep(delay)
+            if delay:
+                command.resume()
+                time.sleep(delay)
             was_hit = command.is_working() and self._kill(victim, command, rng)
+            command.resume()
         command.finish()
         if was_hit and (victim != Victim.COMMAND or command.was_cut_short):
             self.kills[victim] += 1
