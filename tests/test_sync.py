@@ -6,6 +6,7 @@ import tempfile
 import zipfile
 from itertools import count
 from pathlib import Path
+from unittest.mock import Mock
 
 import openpyxl
 import pytest
@@ -288,11 +289,20 @@ def test_a_file_pruned_before_its_move_was_seen_keeps_its_name_and_corrections(s
         ({"a.csv": f"text\n{B}\n{C}"}, "a.csv:1", {"a.csv": f"text\n{A}\n{B}\n{C}"}, "a.csv:2"),
     ],
 )
-def test_corrections_follow_a_text_whose_place_was_taken(db, before, corrected, after, heir):
+@pytest.mark.parametrize("is_interrupted", [False, True])
+def test_corrections_follow_a_text_whose_place_was_taken(
+    db, before, corrected, after, heir, is_interrupted, monkeypatch
+):
     write({f"docs/{name}": content for name, content in before.items()})
     annotate("docs", db)
     wsdengine.correct(Correction(corrected, 4, "bank.n.02"), db=db)
     write({f"docs/{name}": content for name, content in after.items()})
+    if is_interrupted:
+        with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+            patch.setattr(
+                "wsdengine.corpus.texts.hand_on_corrections", Mock(side_effect=KeyboardInterrupt)
+            )
+            annotate("docs", db)
     annotate("docs", db)
     assert correction_states(db) == {heir: "applied"}
     assert rows(db, "document, word", "decided_by = 'correction'") == [(heir, "bank")]

@@ -4,7 +4,11 @@ FROM (SELECT DISTINCT text_id FROM corrected_spans) corrected
 CROSS JOIN texts former
 CROSS JOIN texts heir
 WHERE former.id = corrected.text_id AND former.corpus_id = :corpus
-    AND heir.digest = former.digest AND heir.corpus_id = :corpus AND heir.id >= :first_new_id
+    AND heir.digest = former.digest AND heir.corpus_id = :corpus
+    AND heir.state <> ${retired}
+    -- A text is new until it is analysed, so this holds after an interrupted command too.
+    AND NOT EXISTS (
+        SELECT 1 FROM passages p JOIN analysed a ON a.passage_id = p.id WHERE p.text_id = heir.id)
     AND NOT EXISTS (SELECT 1 FROM corrected_spans s WHERE s.text_id = heir.id)
     -- It has been replaced or pruned, or its replacement is waiting.
     AND (former.state = ${retired} OR (former.state = ${live} AND EXISTS (

@@ -39,7 +39,6 @@ class GroupOutcome:
 
     verdicts: Counter[Verdict] = field(default_factory=Counter)
     seen: list[int] = field(default_factory=list)
-    first_new_id: int | None = None
     renamed: list[str] = field(default_factory=list)
     skipped: list[Problem] = field(default_factory=list)
     failed: list[Problem] = field(default_factory=list)
@@ -170,7 +169,6 @@ class GroupIngest:
         writer.finish()
         session.reserve_ids("passages", writer.next_passage_id - first_passage_id)
 
-        self._outcome.first_new_id = first_text_id
         self._outcome.seen += names.keys()
         partly_foreign = dict.fromkeys(span.text_id for span in writer.foreign_spans)
         self._outcome.partly_foreign = [names[text_id] for text_id in partly_foreign]

@@ -89,7 +89,6 @@ class _Sync:
         self._is_from_python = FROM_PYTHON in scope
         self._report = Report()
         self._documents_read = 0
-        self._first_new_id: int | None = None
         self._any_could_move: bool | None = None
 
     def run(self, documents: Iterable[Document], prune: bool) -> Report:
@@ -122,7 +121,6 @@ class _Sync:
 
         outcome, report = retry(attempt), self._report
         self._survey.seen.update(outcome.seen)
-        self._first_new_id = self._first_new_id or outcome.first_new_id
         self._notes.skipped += outcome.skipped
         self._notes.failed += outcome.failed
         report.new += outcome.verdicts[Verdict.NEW]
@@ -179,8 +177,7 @@ class _Sync:
             corpus = corpora.named(session, self._target.corpus)
             if corpus is None:
                 return
-            if self._first_new_id is not None:
-                texts.hand_on_corrections(session, corpus.id, self._first_new_id)
+            texts.hand_on_corrections(session, corpus.id)
             texts.promote(session, corpus.id)
             corpora.record_problems(session, corpus.id, "skipped", self._notes.skipped)
             corpora.record_problems(session, corpus.id, "reading", self._notes.failed)

@@ -199,14 +199,14 @@ def remove(session: Session, text_ids: Sequence[int]) -> None:
         session.execute(texts.delete().where(texts.c.id.in_(deleted)))
 
 
-def hand_on_corrections(session: Session, corpus_id: int, first_new_id: int) -> None:
+def hand_on_corrections(session: Session, corpus_id: int) -> None:
     """Let corrections follow a text whose old place has been taken by another.
 
     That happens when two files swap names, or when a row is put in above rows that have no ids.
     """
     handed: set[int] = set()
     heirs: set[int] = set()
-    for former, heir in session.rows("corpus/heirs", corpus=corpus_id, first_new_id=first_new_id):
+    for former, heir in session.rows("corpus/heirs", corpus=corpus_id):
         if former not in handed and heir not in heirs:
             session.execute("corpus/hand_on_corrections", former=former, heir=heir)
             handed.add(former)
