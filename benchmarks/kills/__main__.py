@@ -14,7 +14,7 @@ from tabulate import tabulate
 from typer import Option
 
 from benchmarks.databases import KINDS, Databases
-from benchmarks.kills import scenarios
+from benchmarks.kills import command, scenarios
 from benchmarks.kills.cluster import Cluster
 from benchmarks.kills.scenarios import Place, Scenario
 from benchmarks.kills.trial import Trial, Victim
@@ -38,6 +38,7 @@ def main(
         # Only processes die here, and not the machine, so nothing needs to reach the disk.
         databases = stack.enter_context(closing(Databases(folder, "fsync = off")))
         cluster = stack.enter_context(closing(Cluster()))
+        stack.callback(command.kill_all)
         prepared = scenarios.prepare(folder, databases, list(KINDS), cluster.address)
         trials = [Trial(one, databases, cluster) for one in prepared if _matches(one, only)]
         if not trials:
@@ -46,8 +47,7 @@ def main(
         for number, trial in enumerate(trials):
             if trial in turns:
                 trial.run(turns.count(trial), random.Random(f"{seed} {number}"))
-            for fault in trial.faults:
-                print(fault, file=sys.stderr, flush=True)
+            print(*trial.faults, f"{number + 1} of {len(trials)} done.", sep="\n", file=sys.stderr)
     print(tabulate(map(_row, trials), "keys", "github"))
     faults = sum(len(trial.faults) for trial in trials)
     print(f"\n{sum(trial.kills.total() for trial in trials)} kills, {faults} faults.")

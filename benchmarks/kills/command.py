@@ -100,6 +100,12 @@ class Command:
         return None if self.was_cut_short else f"It crashed with status {self._process.exitcode}."
 
 
+def kill_all() -> None:
+    """After Ctrl-C, Python would wait for ever for a command that is paused."""
+    for process in _PROCESSES.active_children():
+        process.kill()
+
+
 def _run(
     action: Action, db: str, has_workers: bool, pause_at: int | None, reports: Connection
 ) -> None:

@@ -77,7 +77,8 @@ def _parsed_header(name: str, value: str) -> BaseHeader:
     """The standard library parses Content-Type anew at each use, and is slow if it is long."""
     if len(value) > _LONGEST_PARSED_HEADER:
         raise InputError(f"it is damaged, as its {name} header runs on; get another copy")
-    return email.policy.default.header_factory(name, value)
+    header: BaseHeader = email.policy.default.header_factory(name, value)
+    return header
 
 
 _POLICY = email.policy.default.clone(header_factory=_parsed_header)
