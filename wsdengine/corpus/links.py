@@ -82,7 +82,7 @@ class FileLinks:
 
 def _path_of(document: Document) -> str | None:
     source = document.source
-    return source.root if source and source.kind == SourceKind.FILE else None
+    return source.root if isinstance(source, Source) and source.kind == SourceKind.FILE else None
 
 
 def _target_of(path: str) -> str | None:
