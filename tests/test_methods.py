@@ -57,6 +57,21 @@ def test_contexts_cross_the_ends_of_passages(sqlite, monkeypatch, small_batches,
     assert wsdengine.disambiguate(text, method=method) == whole
 
 
+class SizesOfBags(wsdengine.Method):
+    name = "sizes of bags"
+
+    def score(self, batch):
+        sentences, windows = batch.sentence_and_window_bags(2)
+        sizes = 1000 * sentences.counts.sum(1) + windows.counts.sum(1)
+        return wsdengine.Scores(batch.candidates.spread(sizes[windows.of_target]))
+
+
+def test_a_window_has_the_sentences_around_it_in_any_passage(sqlite, monkeypatch, small_batches):
+    monkeypatch.setattr(sentences, "PASSAGE_WORDS", 10)
+    found = wsdengine.explain("The river ran by the bank. " * 7, "bank", method=SizesOfBags)
+    assert [one.candidates[0].score for one in found] == [3009, 3012, *[3015] * 3, 3012, 3009]
+
+
 @pytest.mark.parametrize("method", METHODS)
 def test_explain_and_disambiguate_agree_with_the_run(sqlite, method):
     wsdengine.annotate([("text", TEXT)], method=method)

@@ -114,12 +114,9 @@ class Batch:
     where two lemmas compete each has a first sense.
     """
 
-    def __init__(self, origin: _Origin, targets: Targets, listed: Candidates) -> None:
-        self._origin, self._listed = origin, listed
+    def __init__(self, origin: _Origin, targets: Targets, listed: Candidates | None = None) -> None:
+        self._origin, self._given = origin, listed
         self.passages, self.targets = origin.passages, targets
-        self.candidates = Groups(np.bincount(listed.target, minlength=len(targets)))
-        self.entry, self.sense, self.synset = listed.entry, listed.sense, listed.synset
-        self.count, self.rank, self.kind = listed.count, listed.rank, listed.kind
 
     @classmethod
     def read(
@@ -132,7 +129,40 @@ class Batch:
         """The targets of some passages, in order of id. With `entries`, only the uses of those."""
         origin = _Origin(session, passages, senses)
         targets = _read_targets(origin, entries)
-        return cls(origin, targets, candidates.as_analysed(targets, senses))
+        return cls(origin, targets)
+
+    @cached_property
+    def _listed(self) -> Candidates:
+        """The plain candidates are listed only if they are used, since some methods want others."""
+        return self._given or candidates.as_analysed(self.targets, self._origin.senses)
+
+    @cached_property
+    def candidates(self) -> Groups:
+        return Groups(np.bincount(self._listed.target, minlength=len(self.targets)))
+
+    @cached_property
+    def entry(self) -> np.ndarray:
+        return self._listed.entry
+
+    @cached_property
+    def sense(self) -> np.ndarray:
+        return self._listed.sense
+
+    @cached_property
+    def synset(self) -> np.ndarray:
+        return self._listed.synset
+
+    @cached_property
+    def count(self) -> np.ndarray:
+        return self._listed.count
+
+    @cached_property
+    def rank(self) -> np.ndarray:
+        return self._listed.rank
+
+    @cached_property
+    def kind(self) -> np.ndarray:
+        return self._listed.kind
 
     def only(self, chosen: np.ndarray) -> "Batch":
         """Some of the targets, by flags or by position, each with the candidates that it has."""
@@ -142,8 +172,7 @@ class Batch:
 
     def plain(self) -> "Batch":
         """The same targets, with only the candidates that `read` gave."""
-        listed = candidates.as_analysed(self.targets, self._origin.senses)
-        return Batch(self._origin, self.targets, listed)
+        return Batch(self._origin, self.targets)
 
     def with_alternatives(self) -> "Batch":
         """The same targets, with senses of the other letter case and of a second lemma too."""
