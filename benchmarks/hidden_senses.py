@@ -12,11 +12,11 @@ import numpy as np
 
 from benchmarks.accuracy import trial_of
 from benchmarks.bench import Bench, Row
+from training.closeness import Closeness
 from wsdengine.db import tables
 from wsdengine.evaluation.keys import Span
 from wsdengine.evaluation.studies import Trial
 from wsdengine.lexicon.lexicon import Lexicon, Senses
-from wsdengine.lexicon.matrices import Matrices
 from wsdengine.methods import catalogue
 from wsdengine.methods.base import Method
 from wsdengine.methods.batch import Batch
@@ -25,7 +25,6 @@ from wsdengine.methods.deciding import decide
 from wsdengine.records import NO_SENSE
 
 _CONFIDENT = 0.7
-_CLOSE_RELATIONS = ("hypernym", "hyponym", "similar", "also")
 
 IsClose = Callable[[int, np.ndarray], np.ndarray]
 """Flags those of some synsets that are close to one synset, or are that synset."""
@@ -70,14 +69,8 @@ def _row(system: str, situation: str, confidences: list[float]) -> Row:
 
 
 def _within_two_links(lexicon: Lexicon) -> IsClose:
-    """This takes in parents, children, siblings, grandparents and groups of like verbs."""
-    links = Matrices(lexicon).relations(_CLOSE_RELATIONS)
-
-    def is_close(synset: int, others: np.ndarray) -> np.ndarray:
-        one_link = links[[synset]]
-        return np.isin(others, [synset, *one_link.indices, *(one_link @ links).indices])
-
-    return is_close
+    closeness = Closeness(lexicon)
+    return lambda synset, others: closeness.are_close(np.array([synset]), others)
 
 
 def _same_supersense(lexicon: Lexicon) -> IsClose:

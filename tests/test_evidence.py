@@ -69,12 +69,21 @@ def test_senses_of_one_supersense_add_up(sqlite):
 def test_fit_sees_what_a_softmax_hides():
     targets = Groups(np.array([2, 2]))
     scores = np.array([3.0, 1.0, -5.0, -7.0])
-    features = combining.fit_features({"encoder": scores}, targets.log_softmax(scores), targets)
+    logs, unknown = targets.log_softmax(scores), np.full(4, np.nan)
+    features = combining.fit_features({"encoder": scores}, logs, unknown, targets)
     weights = {"fit": 0.0, "fit: encoder": 1.0, "certainty": 2.0}
     share = 1 / (1 + math.exp(-2))
     expected = [1 / (1 + math.exp(-(top - 2 * (1 - share)))) for top in (3, -5)]
     fit = combining.fit(features, weights, certainty=np.array([1, 0.5]))
     assert fit == pytest.approx([expected[0], expected[1] / 4])
+
+
+def test_chances_fall_short_only_where_all_are_known():
+    targets = Groups(np.array([2, 2, 2]))
+    chances = np.array([0.9, 0.3, 0.2, 0.05, 0.2, np.nan])
+    features = combining.fit_features({}, np.log(np.full(6, 0.5)), np.log(chances), targets)
+    assert features["fit: shortfall"] == pytest.approx([0, math.log(4), 0])
+    assert features["fit: chances known"].tolist() == [1, 1, 0]
 
 
 def test_a_folder_of_the_first_release_is_refused_with_the_remedy(sqlite, tmp_path):

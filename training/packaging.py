@@ -2,7 +2,6 @@
 
 import shutil
 from collections.abc import Callable
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +13,7 @@ from training.rows import WINDOW
 from training.student import Student
 from training.teacher import Teacher
 from wsdengine.lexicon.lexicon import Lexicon
-from wsdengine.methods import sense_vectors
+from wsdengine.methods import sense_levels, sense_vectors
 from wsdengine.methods.model import Manifest
 from wsdengine.packing import pack_strings
 from wsdengine.text import public_encoder, runtime
@@ -39,7 +38,9 @@ def write_student(
     encoder = SmallEncoder(folder, runtime.CPU, WINDOW)
     senses = student.senses.whole().cpu().numpy()
     _write_senses(senses, encoder, _STUDENTS_GLOSSES, inventory, lexicon, folder)
-    _write_manifest(folder, ["encoder.onnx", "tokenizer.json"], {"window": WINDOW})
+    _write_manifest(
+        folder, ["encoder.onnx", "tokenizer.json", sense_levels.FILE], {"window": WINDOW}, None
+    )
 
 
 def write_teacher(
@@ -55,13 +56,15 @@ def write_teacher(
     teacher.head.save(folder / public_encoder.HEAD_FILE)
     encoder = public_encoder.HeadedEncoder(frozen, folder / public_encoder.HEAD_FILE)
     _write_senses(teacher.senses.table(), encoder, _TEACHERS_GLOSSES, inventory, lexicon, folder)
-    _write_manifest(folder, [public_encoder.HEAD_FILE], described)
+    _write_manifest(folder, [public_encoder.HEAD_FILE], described, "hybrid")
 
 
-def _write_manifest(folder: Path, files: list[str], encoder: dict[str, Any]) -> None:
-    """It has the shipped model's weights until its own are fitted."""
-    shipped = Manifest.read(runtime.MODELS / "hybrid")
-    replace(shipped, files=[*files, sense_vectors.FILE], encoder=encoder).write(folder)
+def _write_manifest(
+    folder: Path, files: list[str], encoder: dict[str, Any], companion: str | None
+) -> None:
+    """It has a shipped model's weights until its own are fitted."""
+    shipped = Manifest.read(runtime.MODELS / ("large" if companion else "hybrid"))
+    Manifest([*files, sense_vectors.FILE], encoder, shipped.weights, companion).write(folder)
 
 
 def _write_senses(

@@ -13,7 +13,16 @@ from pathlib import Path
 
 import numpy as np
 
-from training import fast_reading, labelled, lessons, packaging, sense_features, student, teacher
+from training import (
+    fast_reading,
+    labelled,
+    lessons,
+    levels,
+    packaging,
+    sense_features,
+    student,
+    teacher,
+)
 from training.candidates import Candidates
 from training.checkpoints import kept, save_array
 from training.corpus import Corpus
@@ -78,6 +87,8 @@ class Pipeline:
         packaging.write_student(
             learner, run_on_sample, tokenizer, self.inventory, self.lexicon, folder
         )
+        all_texts = [*self.plain_texts, *self.labelled_texts]
+        levels.write(all_texts, self.candidates, self.inventory, folder)
 
     @cached_property
     def candidates(self) -> Candidates:

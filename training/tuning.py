@@ -4,9 +4,11 @@ import logging
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from scipy.optimize import minimize
+from scipy.special import expit
 
 from training.tuning_table import Table, TuningText, tabulate
 from wsdengine import Disambiguator
@@ -19,11 +21,43 @@ Weights = dict[str, float]
 
 SEMEVAL_WEIGHT = 4
 """semeval2007 is small, but it is the only tuning text that WordNet's counts have not seen."""
-HIDDEN_WEIGHT = 0.03
-"""How much a target counts with its sense hidden. More would make ordinary rows too modest."""
+CONFIDENT = 0.7
+"""The confidence from which users are told to trust a row."""
+_SOFTNESS = 0.04
+"""A row passes CONFIDENT gradually, over about this distance, so that the loss has a slope."""
 _PRIOR = ("count", "rank")
 _EMPHASISED = ("encoder", "glosses")
 _FIT_SOURCES = ("encoder", "counts", "glosses")
+
+
+class Aims(NamedTuple):
+    """What the weights are to achieve, besides making the right answers likely."""
+
+    share_of_semcors_prior: float
+    """Even without a document's own labels, WordNet's counts suit SemCor better than other text.
+    So SemCor gets further weights for them, of which this share is kept."""
+    sharpness: float
+    """It multiplies the evidence, and so leaves room for confidence to fall where nothing fits."""
+    cost_of_false_confidence: float
+    """For each row that is confident though its right sense is hidden."""
+    worth_of_true_confidence: float
+    """For each ordinary row that is confident and right."""
+
+
+# An encoder has learned SemCor's prior already, and more of it hides the rarer senses.
+WITH_ENCODER = Aims(
+    share_of_semcors_prior=0,
+    sharpness=1.3,
+    cost_of_false_confidence=1.0,
+    worth_of_true_confidence=0.55,
+)
+# Glosses can hardly tell that a sense is missing, and semeval2007 is too small to set a prior.
+WITHOUT_ENCODER = Aims(
+    share_of_semcors_prior=0.5,
+    sharpness=1,
+    cost_of_false_confidence=0.05,
+    worth_of_true_confidence=0,
+)
 
 
 def tune(disambiguator: Disambiguator, texts: dict[str, TuningText], folder: Path) -> None:
@@ -35,10 +69,11 @@ def tune(disambiguator: Disambiguator, texts: dict[str, TuningText], folder: Pat
     defaults: Weights = {}
     for source in disambiguator.settings.method.sources:
         defaults.update(source.default_weights)
+    aims = WITH_ENCODER if "encoder" in ordinary.features else WITHOUT_ENCODER
     fitted = {}
     for kind, fixed in (("counts", {}), ("ranks", {"count": 0.0})):
-        weights = choosing_weights(ordinary, defaults | fixed)
-        weights |= confidence_weights(ordinary, hidden, weights)
+        weights = choosing_weights(ordinary, defaults | fixed, aims)
+        weights |= confidence_weights(ordinary, hidden, weights, aims)
         log.info("%s: %s", kind, summary(ordinary, hidden, weights))
         fitted[kind] = {
             name: round(value, 4) for name, value in weights.items() if name not in defaults
@@ -79,13 +114,8 @@ def _minimised(loss: Callable[[Weights], float], spreads: Mapping[str, float]) -
     return named(minimize(lambda x: loss(named(x)), start, method="BFGS", options=options).x)
 
 
-def choosing_weights(table: Table, fixed: Weights) -> Weights:
-    """The weights that tell a target's candidates apart.
-
-    Even without a document's own labels, WordNet's counts suit SemCor better than other text. So
-    SemCor gets further prior weights of its own. Half of those are kept, because semeval2007
-    alone is too small to trust.
-    """
+def choosing_weights(table: Table, fixed: Weights, aims: Aims) -> Weights:
+    """The weights that tell a target's candidates apart."""
     in_semcor = table.targets.spread(table.is_semcor)
     extra = {
         f"{name} in SemCor": table.features["counts"][name] * in_semcor
@@ -110,10 +140,11 @@ def choosing_weights(table: Table, fixed: Weights) -> Weights:
         right = table.targets.sum(probability * table.is_right)
         return float(np.average(-np.log(right + 1e-4), weights=importance))
 
-    weights = fixed | _minimised(loss, spreads)
+    fitted = _minimised(loss, spreads)
     for name in _PRIOR:
-        weights[name] += weights.pop(f"{name} in SemCor", 0) / 2
-    return weights
+        if name in fitted:
+            fitted[name] += aims.share_of_semcors_prior * fitted.pop(f"{name} in SemCor")
+    return fixed | fitted | {combining.SHARPNESS: aims.sharpness}
 
 
 class _Answers:
@@ -124,7 +155,9 @@ class _Answers:
         winners = table.targets.best(logs)
         self.is_right = table.is_right[winners]
         self.importance = _importance(table)
-        self.features = combining.fit_features(_by_source(table, weights), logs, table.targets)
+        self.features = combining.fit_features(
+            _by_source(table, weights), logs, table.log_chances, table.targets
+        )
         self._probability, self._certainty = np.exp(logs[winners]), table.certainty
 
     def confidence(self, weights: Weights) -> np.ndarray:
@@ -135,8 +168,12 @@ class _Answers:
         likelihood = np.where(self.is_right, confidence, 1 - confidence)
         return float(-(self.importance * np.log(np.clip(likelihood, 1e-4, 1))).sum())
 
+    def confident(self, weights: Weights) -> np.ndarray:
+        """Per target, its importance if its row is confident, and otherwise about zero."""
+        return self.importance * expit((self.confidence(weights) - CONFIDENT) / _SOFTNESS)
 
-def confidence_weights(ordinary: Table, hidden: Table, choosing: Weights) -> Weights:
+
+def confidence_weights(ordinary: Table, hidden: Table, choosing: Weights, aims: Aims) -> Weights:
     """The weights that make confidence the probability that a row is right."""
     usual, lacking = _Answers(ordinary, choosing), _Answers(hidden, choosing)
     unfitted = [
@@ -145,19 +182,16 @@ def confidence_weights(ordinary: Table, hidden: Table, choosing: Weights) -> Wei
     spreads = {
         name: float(values.std()) for name, values in usual.features.items() if name not in unfitted
     }
-    spreads[combining.CERTAINTY] = 1
-
-    def with_start(free: Weights) -> Weights:
-        """The search begins at zero, which stands for taking the analysis at its word."""
-        return free | {combining.CERTAINTY: float(np.exp(free[combining.CERTAINTY]))}
+    # The tagger's probabilities are well calibrated, so they are taken at their word.
+    fixed = {combining.CERTAINTY: 1.0}
 
     def loss(free: Weights) -> float:
-        weights = with_start(free)
-        return (
-            usual.loss(weights) + HIDDEN_WEIGHT * lacking.loss(weights)
-        ) / usual.importance.sum()
+        weights = fixed | free
+        cost = aims.cost_of_false_confidence * lacking.confident(weights).sum()
+        worth = aims.worth_of_true_confidence * usual.confident(weights)[usual.is_right].sum()
+        return float((usual.loss(weights) + cost - worth) / usual.importance.sum())
 
-    return with_start(_minimised(loss, spreads))
+    return fixed | _minimised(loss, spreads)
 
 
 def summary(ordinary: Table, hidden: Table, weights: Weights) -> dict[str, float]:
@@ -168,7 +202,8 @@ def summary(ordinary: Table, hidden: Table, weights: Weights) -> dict[str, float
         "right in semeval2007": usual.is_right[~ordinary.is_semcor].mean(),
         "right": usual.is_right.mean(),
         "mean confidence": confidence.mean(),
-        "confident": (confidence >= 0.7).mean(),
-        "confident with the sense hidden": (lacking.confidence(weights) >= 0.7).mean(),
+        "squared error": np.mean((confidence - usual.is_right) ** 2),
+        "confident": (confidence >= CONFIDENT).mean(),
+        "confident with the sense hidden": (lacking.confidence(weights) >= CONFIDENT).mean(),
     }
     return {name: round(float(value), 3) for name, value in figures.items()}

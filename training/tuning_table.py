@@ -10,15 +10,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from training.closeness import Closeness
 from training.inventory import Inventory
 from training.labelled import Sentence
 from wsdengine import Disambiguator, Document
-from wsdengine.lexicon.matrices import Matrices
 from wsdengine.methods.batch import Batch
 from wsdengine.methods.log_linear import LogLinear, same_uses
 from wsdengine.scoring.groups import Groups
-
-_CLOSE_RELATIONS = ("hypernym", "hyponym", "similar", "also")
 
 
 class Label(NamedTuple):
@@ -36,7 +34,8 @@ class TuningText(NamedTuple):
 @dataclass
 class Table:
     features: dict[str, dict[str, np.ndarray]]
-    """By source, then by name. These and the next three have a value per candidate."""
+    """By source, then by name. These and the next four have a value per candidate."""
+    log_chances: np.ndarray
     uses: np.ndarray
     pos: np.ndarray
     is_right: np.ndarray
@@ -67,7 +66,7 @@ def tuning_texts(sentences: Iterable[Sentence], inventory: Inventory) -> dict[st
 def tabulate(disambiguator: Disambiguator, texts: dict[str, TuningText]) -> tuple[Table, Table]:
     """The labelled targets as they are, and with the right sense and its close relatives hidden."""
     bench = disambiguator.workbench
-    links = Matrices(bench.lexicon).relations(_CLOSE_RELATIONS)
+    closeness = Closeness(bench.lexicon)
     ordinary, hidden = [], []
     with disambiguator.holding(Document(name, text.text) for name, text in texts.items()):
         method = bench.method(disambiguator.settings)
@@ -80,7 +79,7 @@ def tabulate(disambiguator: Disambiguator, texts: dict[str, TuningText]) -> tupl
             batch = whole.only(is_labelled)
             table = _table(method, batch, labels[is_labelled], texts)
             ordinary.append(table)
-            hidden.append(_hiding(table, _is_close_to_right(batch, table.is_right, links)))
+            hidden.append(_hiding(table, _is_close_to_right(batch, table.is_right, closeness)))
     return _joined(ordinary), _joined(hidden)
 
 
@@ -126,6 +125,7 @@ def _table(
     batch.rank = _fair_ranks(batch, taken)
     return Table(
         features={source.name: source.features(batch) for source in method.evidence_sources},
+        log_chances=method.log_chances(batch),
         uses=same_uses(batch) + (batch.passages[0].id << 32),
         pos=candidates.spread(method.lexicon.index.pos[batch.targets.entry]),
         is_right=np.array(is_right),
@@ -148,15 +148,13 @@ def _fair_ranks(batch: Batch, taken: np.ndarray) -> np.ndarray:
     return ranks
 
 
-def _is_close_to_right(batch: Batch, is_right: np.ndarray, links: np.ndarray) -> np.ndarray:
+def _is_close_to_right(batch: Batch, is_right: np.ndarray, closeness: Closeness) -> np.ndarray:
     """Flags the candidates within two links of a right one, and all where none is right."""
     is_close = np.ones(len(is_right), bool)
     for target in np.flatnonzero(batch.candidates.sum(is_right)):
         span = batch.candidates.span(target)
-        right = batch.synset[span][is_right[span]]
-        one_link = links[right]
-        close = np.concatenate([right, one_link.indices, (one_link @ links).indices])
-        is_close[span] = np.isin(batch.synset[span], close)
+        synsets = batch.synset[span]
+        is_close[span] = closeness.are_close(synsets[is_right[span]], synsets)
     return is_close
 
 
@@ -170,10 +168,11 @@ def _hiding(table: Table, is_hidden: np.ndarray) -> Table:
     }
     # These are what the sources would have given, had the lexicon lacked those senses.
     features["counts"]["rank"] = np.log(targets.counting_from(np.ones(len(targets), np.int64)))
-    for values in features["glosses"].values():
+    for values in (*features["glosses"].values(), *features["domains"].values()):
         values[targets.spread(targets.sizes == 1)] = 0
     return Table(
         features=features,
+        log_chances=table.log_chances[~is_hidden],
         uses=np.arange(targets.bounds[-1]),
         pos=table.pos[~is_hidden],
         is_right=table.is_right[~is_hidden],
@@ -193,7 +192,7 @@ def _joined(tables: Sequence[Table]) -> Table:
     }
     arrays = {
         name: np.concatenate([getattr(table, name) for table in tables])
-        for name in ("uses", "pos", "is_right", "certainty", "is_semcor")
+        for name in ("log_chances", "uses", "pos", "is_right", "certainty", "is_semcor")
     }
     sizes = np.concatenate([table.targets.sizes for table in tables])
     return Table(features=features, targets=Groups(sizes), **arrays)

@@ -60,7 +60,9 @@ class LogLinear(Method):
         log_probabilities = candidates.log_softmax(total + agreement)
 
         by_source = {part.source.name: part.total for part in weighed}
-        signs_of_fit = combining.fit_features(by_source, log_probabilities, candidates)
+        signs_of_fit = combining.fit_features(
+            by_source, log_probabilities, self.log_chances(batch), candidates
+        )
         from_context = [np.abs(part.total) for part in weighed if part.source.reads_context]
 
         def evidence(candidate: int) -> Evidence:
@@ -80,6 +82,12 @@ class LogLinear(Method):
             evidence=evidence,
             fit=combining.fit(signs_of_fit, self.weights, batch.targets.certainty),
         )
+
+    def log_chances(self, batch: Batch) -> np.ndarray:
+        for source in self.evidence_sources:
+            if (chances := source.log_chances(batch)) is not None:
+                return chances
+        return np.full(len(batch.sense), np.nan)
 
     def _weighed(self, source: EvidenceSource, batch: Batch, pos: np.ndarray) -> _Weighed:
         emphasis = combining.emphasis(source.name, self.weights, pos)

@@ -25,6 +25,8 @@ class Manifest:
     """The arguments of text.encoder.open_encoder, if the model has an encoder."""
     weights: dict[str, dict[str, float]]
     """One set for lexicons with sense "counts", and one for those with "ranks" alone."""
+    companion: str | None = None
+    """The name of a folder beside this one, with a small model that reads the text too."""
 
     @classmethod
     def read(cls, folder: Path) -> "Manifest":
@@ -54,8 +56,15 @@ class Model:
         return Manifest.read(self.folder)
 
     @property
+    def companion(self) -> "Model | None":
+        name = self.manifest.companion
+        return Model(self.folder.parent / name, self.provider) if name else None
+
+    @property
     def fingerprint(self) -> str:
         shipped = runtime.fingerprint(self.folder, (MANIFEST, *self.manifest.files))
+        if self.companion:
+            shipped = files.digest(shipped, self.companion.fingerprint)
         if self.encoder_folder is None:
             return shipped
         from wsdengine.text.encoder import PUBLIC_FILES
@@ -78,3 +87,8 @@ class LoadedModel:
         from wsdengine.methods.sense_reader import SenseReader
 
         return SenseReader(self._model, self.lexicon)
+
+    @cached_property
+    def companion(self) -> "SenseReader | None":
+        model = self._model.companion
+        return LoadedModel(model, self.lexicon).reader if model else None

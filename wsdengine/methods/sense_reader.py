@@ -7,6 +7,7 @@ import numpy as np
 from wsdengine.lexicon.lexicon import Lexicon
 from wsdengine.methods.batch import Batch
 from wsdengine.methods.model import Model
+from wsdengine.methods.sense_levels import levels_by_sense
 from wsdengine.methods.sense_vectors import SenseVectors
 from wsdengine.text.encoder import open_encoder
 from wsdengine.text.pieces import Spans
@@ -19,8 +20,9 @@ class SenseReader:
         described = model.manifest.encoder or {}
         self.encoder = open_encoder(model.folder, model.provider, model.encoder_folder, **described)
         self.senses = SenseVectors(lexicon, model.folder, self.encoder)
-        self._lexicon = lexicon
+        self._lexicon, self._folder = lexicon, model.folder
         self._vectors: WeakKeyDictionary[Batch, np.ndarray] = WeakKeyDictionary()
+        self._dots: WeakKeyDictionary[Batch, np.ndarray] = WeakKeyDictionary()
 
     def context_vectors(self, batch: Batch) -> np.ndarray:
         """A row per target."""
@@ -30,7 +32,13 @@ class SenseReader:
 
     def agreement(self, batch: Batch) -> np.ndarray:
         """Per candidate, the dot product of its vector and its target's."""
-        return self.senses.dots(batch.synset, self.context_vectors(batch), batch.candidates.owner)
+        if batch not in self._dots:
+            vectors = self.context_vectors(batch)
+            self._dots[batch] = self.senses.dots(batch.synset, vectors, batch.candidates.owner)
+        return self._dots[batch]
+
+    def levels(self) -> np.ndarray:
+        return levels_by_sense(self._lexicon, self._folder)
 
 
 def target_spans(batch: Batch, lexicon: Lexicon) -> Spans:

@@ -10,6 +10,8 @@ AGREEMENT = "agreement"
 CERTAINTY = "certainty"
 """The power to which the analysis's own probability is raised."""
 FIT = "fit"
+SHARPNESS = "sharpness"
+"""An optional weight that multiplies all the evidence."""
 _EMPHASISED = ("nouns", "verbs")
 
 
@@ -21,7 +23,8 @@ def emphasis_names(source: str) -> list[str]:
 def emphasis(source: str, weights: Mapping[str, float], pos: np.ndarray) -> np.ndarray:
     """What a source's terms are multiplied by, for each part of speech in `pos`."""
     on_nouns, on_verbs = (weights.get(name, 0.0) for name in emphasis_names(source))
-    return np.asarray(1 + np.array([on_nouns, on_verbs, 0, 0])[pos])
+    by_pos = 1 + np.array([on_nouns, on_verbs, 0, 0])
+    return np.asarray(weights.get(SHARPNESS, 1.0) * by_pos[pos])
 
 
 def agreement(scores: np.ndarray, targets: Groups, uses: np.ndarray) -> np.ndarray:
@@ -36,18 +39,26 @@ def agreement(scores: np.ndarray, targets: Groups, uses: np.ndarray) -> np.ndarr
 
 
 def fit_features(
-    by_source: Mapping[str, np.ndarray], log_probabilities: np.ndarray, targets: Groups
+    by_source: Mapping[str, np.ndarray],
+    log_probabilities: np.ndarray,
+    log_chances: np.ndarray,
+    targets: Groups,
 ) -> dict[str, np.ndarray]:
     """Per target, the signs that any of its candidates is right.
 
     A softmax hides how weak all the scores are. So these keep what each source gave to the
-    likely candidates, before they were compared.
+    likely candidates, before they were compared, and how far the candidates' own chances fall
+    short of one in all. That is unknown where any of `log_chances` is NaN.
     """
     probability = np.exp(log_probabilities)
+    are_chances_known = targets.sum(np.isnan(log_chances)) == 0
+    shortfall = np.maximum(-targets.log_sum_exp(np.nan_to_num(log_chances)), 0)
     features = {
         FIT: np.ones(len(targets)),
         f"{FIT}: one candidate": (targets.sizes == 1).astype(float),
         f"{FIT}: doubt": targets.sum(-probability * log_probabilities),
+        f"{FIT}: chances known": are_chances_known.astype(float),
+        f"{FIT}: shortfall": shortfall * are_chances_known,
     }
     for source, values in by_source.items():
         features[f"{FIT}: {source}"] = targets.sum(probability * values)

@@ -52,6 +52,10 @@ class Groups:
             np.maximum(so_far, table.take(first[:count] + place, 0), out=so_far)
         return np.asarray(largest.take(np.argsort(order), 0))
 
+    def log_sum_exp(self, values: np.ndarray) -> np.ndarray:
+        top = self.max(values)
+        return np.asarray(top + np.log(self.sum(np.exp(values - self.spread(top)))))
+
     def log_softmax(self, values: np.ndarray) -> np.ndarray:
         shifted = values - self.spread(self.max(values))
         result: np.ndarray = shifted - np.log(self.spread(self.sum(np.exp(shifted))))

@@ -58,6 +58,13 @@ class EvidenceSource:
         """Evidence for each candidate against its rivals: arrays with a value per candidate."""
         raise NotImplementedError
 
+    def log_chances(self, batch: Batch) -> np.ndarray | None:
+        """Per candidate, the log of the chance that it fits, whatever its rivals; NaN if unknown.
+
+        They inform confidence. Few sources can tell, and only the first that can is asked.
+        """
+        return None
+
     def terms(self, batch: Batch, weights: Mapping[str, float]) -> Terms:
         """Override this only where the weighted sum is quicker to find than its features."""
         features = self.features(batch)

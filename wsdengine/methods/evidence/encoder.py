@@ -1,5 +1,7 @@
 """How well each sense's vector agrees with the encoder's reading of the word in its context."""
 
+import numpy as np
+
 from wsdengine.methods.batch import Batch
 from wsdengine.methods.evidence.base import EvidenceSource, Features
 
@@ -10,6 +12,16 @@ class EncoderEvidence(EvidenceSource):
 
     def prepare(self) -> None:
         self._reader = self.model.reader
+        self._companion = self.model.companion
+        # Levels come from reading millions of words, which only the small model can do.
+        self._small = self._companion or self._reader
+        self._levels = self._small.levels()
 
     def features(self, batch: Batch) -> Features:
-        return {"encoder": self._reader.agreement(batch)}
+        features = {"encoder": self._reader.agreement(batch)}
+        if self._companion:
+            features["small encoder"] = self._companion.agreement(batch)
+        return features
+
+    def log_chances(self, batch: Batch) -> np.ndarray:
+        return np.asarray(self._small.agreement(batch) + self._levels[batch.sense])
