@@ -49,7 +49,7 @@ WITH_ENCODER = Aims(
     share_of_semcors_prior=0,
     sharpness=1.3,
     cost_of_false_confidence=1.0,
-    worth_of_true_confidence=0.55,
+    worth_of_true_confidence=0.7,
 )
 # Glosses can hardly tell that a sense is missing, and semeval2007 is too small to set a prior.
 WITHOUT_ENCODER = Aims(
