@@ -102,7 +102,6 @@ def main(
     )
     output.mkdir(parents=True, exist_ok=True)
     print(measuring.machine())
-    tables: dict[str, list[Row]] = {}
     with ExitStack() as stack:
         cache = cache or Path(stack.enter_context(TemporaryDirectory()))
         cache.mkdir(parents=True, exist_ok=True)
@@ -110,14 +109,24 @@ def main(
         stack.enter_context(closing(bench))
         for name in sections:
             started = time.perf_counter()
-            tables[name] = list(SECTIONS[name](bench))
+            rows = list(SECTIONS[name](bench))
             print(f"\n## {name} ({time.perf_counter() - started:.0f} s)\n")
-            print(tabulate(tables[name], "keys", "github"), flush=True)
-            record = {"machine": measuring.machine(), "rows": tables[name]}
+            print(tabulate(rows, "keys", "github"), flush=True)
+            record = {"machine": measuring.machine(), "rows": rows}
             (output / f"{name}.json").write_text(json.dumps(record, indent=1))
-    if "speed" in tables and "accuracy" in tables:
-        accuracies = tables["accuracy"] + tables.get("peers", [])
-        plot.draw(tables["speed"], accuracies, output / "accuracy-speed.png")
+    _draw_plot(output)
+
+
+def _draw_plot(output: Path) -> None:
+    """Its tables may come from several commands that had the same output folder."""
+
+    def rows_of(section: str) -> list[Row]:
+        path = output / f"{section}.json"
+        return json.loads(path.read_text())["rows"] if path.exists() else []
+
+    if rows_of("speed") and rows_of("accuracy"):
+        accuracies = rows_of("accuracy") + rows_of("peers")
+        plot.draw(rows_of("speed"), accuracies, output / "accuracy-speed.png")
 
 
 typer.run(main)
