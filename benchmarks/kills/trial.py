@@ -147,5 +147,5 @@ def _workers_of(parent: int) -> list[psutil.Process]:
         child
         for child in children
         if child.status() != psutil.STATUS_ZOMBIE
-        and "resource_tracker" not in " ".join(child.cmdline())
+        and "resource_tracker import" not in " ".join(child.cmdline())
     ]
