@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy.optimize import minimize
-from scipy.special import expit
 
 from training.tuning_table import Table, TuningText, tabulate
 from wsdengine import Disambiguator
@@ -23,8 +22,6 @@ SEMEVAL_WEIGHT = 4
 """semeval2007 is small, but it is the only tuning text that WordNet's counts have not seen."""
 CONFIDENT = 0.7
 """The confidence from which users are told to trust a row."""
-_SOFTNESS = 0.04
-"""A row passes CONFIDENT gradually, over about this distance, so that the loss has a slope."""
 _PRIOR = ("count", "rank")
 _EMPHASISED = ("encoder", "glosses")
 _FIT_SOURCES = ("encoder", "counts", "glosses")
@@ -38,26 +35,14 @@ class Aims(NamedTuple):
     So SemCor gets further weights for them, of which this share is kept."""
     sharpness: float
     """It multiplies the evidence, and so leaves room for confidence to fall where nothing fits."""
-    cost_of_false_confidence: float
-    """For each row that is confident though its right sense is hidden."""
-    worth_of_true_confidence: float
-    """For each ordinary row that is confident and right."""
+    hidden_weight: float
+    """How much a target counts with its sense hidden. More would make ordinary rows too modest."""
 
 
 # An encoder has learned SemCor's prior already, and more of it hides the rarer senses.
-WITH_ENCODER = Aims(
-    share_of_semcors_prior=0,
-    sharpness=1.3,
-    cost_of_false_confidence=1.0,
-    worth_of_true_confidence=0.7,
-)
+WITH_ENCODER = Aims(share_of_semcors_prior=0.25, sharpness=1.1, hidden_weight=0.08)
 # Glosses can hardly tell that a sense is missing, and semeval2007 is too small to set a prior.
-WITHOUT_ENCODER = Aims(
-    share_of_semcors_prior=0.5,
-    sharpness=1,
-    cost_of_false_confidence=0.05,
-    worth_of_true_confidence=0,
-)
+WITHOUT_ENCODER = Aims(share_of_semcors_prior=0.5, sharpness=1, hidden_weight=0.03)
 
 
 def tune(disambiguator: Disambiguator, texts: dict[str, TuningText], folder: Path) -> None:
@@ -168,10 +153,6 @@ class _Answers:
         likelihood = np.where(self.is_right, confidence, 1 - confidence)
         return float(-(self.importance * np.log(np.clip(likelihood, 1e-4, 1))).sum())
 
-    def confident(self, weights: Weights) -> np.ndarray:
-        """Per target, its importance if its row is confident, and otherwise about zero."""
-        return self.importance * expit((self.confidence(weights) - CONFIDENT) / _SOFTNESS)
-
 
 def confidence_weights(ordinary: Table, hidden: Table, choosing: Weights, aims: Aims) -> Weights:
     """The weights that make confidence the probability that a row is right."""
@@ -187,9 +168,8 @@ def confidence_weights(ordinary: Table, hidden: Table, choosing: Weights, aims: 
 
     def loss(free: Weights) -> float:
         weights = fixed | free
-        cost = aims.cost_of_false_confidence * lacking.confident(weights).sum()
-        worth = aims.worth_of_true_confidence * usual.confident(weights)[usual.is_right].sum()
-        return float((usual.loss(weights) + cost - worth) / usual.importance.sum())
+        total = usual.loss(weights) + aims.hidden_weight * lacking.loss(weights)
+        return float(total / usual.importance.sum())
 
     return fixed | _minimised(loss, spreads)
 
