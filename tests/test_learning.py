@@ -12,6 +12,7 @@ from tests.conftest import rows
 from tests.wordnets import key
 from wsdengine import Correction
 from wsdengine.feedback import rescoring
+from wsdengine.runs import identity
 from wsdengine.scoring import learning
 from wsdengine.scoring.profiles import unit_rows
 
@@ -112,6 +113,26 @@ def test_lessons_are_frozen_until_the_next_learn(sqlite):
     assert bank_in("4") == [SHORE]
     assert wsdengine.learn().run == 1
     assert bank_in("4") == [LENDER]
+
+
+def change_the_learning_code(monkeypatch):
+    monkeypatch.setattr(learning, "STRENGTH", 0.1)
+    monkeypatch.setattr(identity, "LEARNING_VERSION", identity.LEARNING_VERSION + 1)
+
+
+def test_new_learning_code_starts_a_new_run(sqlite, monkeypatch):
+    teach(sqlite)
+    assert wsdengine.run().why_new_run == []
+    change_the_learning_code(monkeypatch)
+    assert wsdengine.run().why_new_run == ["the code that applies lessons"]
+
+
+def test_learn_copies_no_rows_that_older_learning_code_made(sqlite, monkeypatch):
+    teach(sqlite)
+    before = rows(sqlite, "confidence", "document = '4' AND word = 'bank'")
+    change_the_learning_code(monkeypatch)
+    wsdengine.learn()
+    assert rows(sqlite, "confidence", "document = '4' AND word = 'bank'") != before
 
 
 def test_lessons_can_be_borrowed_and_stay_borrowed(sqlite):

@@ -145,9 +145,7 @@ class Learner:
         if earlier.ingredients is None or earlier.statistics is not None:
             return False
         ingredients = Ingredients.of(settings, self._worker, statistics=None)
-        return ingredients._replace(lessons=earlier.ingredients["lessons"]) == Ingredients(
-            **earlier.ingredients
-        )
+        return ingredients.differs_only_in_lessons(Ingredients(**earlier.ingredients))
 
     def _rows_changed(self, run_id: int | None) -> int:
         if self._earlier is None or self._earlier.id == run_id:

@@ -2,6 +2,8 @@
 
 Lessons wrap a method, and are not listed among its sources, because they can also add candidates:
 "no sense", or a sense of another part of speech. Other words are scored exactly as without them.
+
+When a change here, or in what this calls, changes answers, raise runs.identity.LEARNING_VERSION.
 """
 
 from collections.abc import Callable

@@ -11,6 +11,9 @@ from wsdengine.runs.worker import Worker
 # The model's fingerprint covers what these folders hold. Where they happen to be does not matter.
 MODEL_PATH_OPTIONS = ("model", "encoder")
 
+LEARNING_VERSION = 1
+"""Raise it when the same lessons would give other answers. methods/taught.py applies them."""
+
 
 class Ingredients(NamedTuple):
     """A name or a fingerprint for each thing that can change an answer."""
@@ -23,6 +26,8 @@ class Ingredients(NamedTuple):
     lexicon: str
     lessons: str | None
     statistics: str | None
+    learning: int | None = None
+    """The version of the code that applies lessons, if there are any."""
 
     @classmethod
     def of(cls, settings: Settings, worker: Worker, statistics: bytes | None) -> "Ingredients":
@@ -36,11 +41,18 @@ class Ingredients(NamedTuple):
             lexicon=worker.lexicon_fingerprint,
             lessons=files.digest(settings.lessons) if settings.lessons else None,
             statistics=files.digest(statistics) if statistics else None,
+            learning=LEARNING_VERSION if settings.lessons else None,
         )
 
     @property
     def identity(self) -> str:
         return files.digest(json.dumps(self._asdict(), sort_keys=True))
+
+    def differs_only_in_lessons(self, earlier: "Ingredients") -> bool:
+        """If so, a word whose lessons are the same has the same answers."""
+        if earlier.lessons and earlier.learning != LEARNING_VERSION:
+            return False
+        return self._replace(lessons=earlier.lessons, learning=earlier.learning) == earlier
 
     def changes_since(self, run: RunRow) -> list[str]:
         """What differs from an earlier run, each as a phrase such as "the tagger"."""
@@ -61,6 +73,8 @@ class Ingredients(NamedTuple):
         for name in ("tagger", "lexicon", "lessons"):
             if before[name] != getattr(self, name):
                 changes.append(f"the {name}")
+        if self.lessons and before["lessons"] and before.get("learning") != self.learning:
+            changes.append("the code that applies lessons")
         return changes
 
 
