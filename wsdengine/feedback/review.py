@@ -16,8 +16,8 @@ from wsdengine.db import tables
 from wsdengine.db.arrays import Arrays
 from wsdengine.feedback.naming import NONE
 from wsdengine.lexicon.lexicon import Lexicon, SenseDetails
+from wsdengine.methods import gloss_profiles
 from wsdengine.methods.deciding import supersenses
-from wsdengine.methods.gloss_profiles import Profiles
 from wsdengine.records import NO_SENSE, Kind
 from wsdengine.results.contexts import Context, contexts
 from wsdengine.results.statistics.subject import Subject
@@ -211,11 +211,11 @@ def _topics(lexicon: Lexicon, synsets: np.ndarray) -> np.ndarray:
     """A row of length 1 per synset. A short copy is kept, as whole profiles are slow to read."""
 
     def build() -> Arrays:
-        profiles = Profiles.of(lexicon)
+        profiles = gloss_profiles.Profiles.of(lexicon)
         # The strongest topics come last.
         return {"row": profiles.row, "topics": profiles.sense_vectors[:, -_TOPICS:].copy()}
 
-    arrays = lexicon.prepared("review topics 1", build)
+    arrays = lexicon.prepared(f"review topics {gloss_profiles.VERSION}", build)
     return unit_rows(arrays["topics"][arrays["row"][synsets]].astype(np.float32))
 
 

@@ -12,6 +12,8 @@ from wsdengine.lexicon.matrices import RELATIONS, Matrices
 from wsdengine.packing import pack_strings
 from wsdengine.scoring import profiles, sparse
 
+VERSION = 4
+"""Raise it when the profiles change, as they do with the stop words."""
 EVIDENCE_STEP = 0.04
 """Evidence is kept as a byte that counts steps of this size, since a float takes four bytes."""
 
@@ -41,7 +43,7 @@ class Profiles(NamedTuple):
 
     @classmethod
     def of(cls, lexicon: Lexicon) -> "Profiles":
-        stored = lexicon.prepared("profiles 3", lambda: _build(lexicon))
+        stored = lexicon.prepared(f"profiles {VERSION}", lambda: _build(lexicon))
         return cls(
             row=stored["row"],
             evidence=sparse.from_arrays(stored, "evidence"),

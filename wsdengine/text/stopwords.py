@@ -23,6 +23,7 @@ FUNCTION_WORDS = word_set(
 )
 
 # Left out of contexts and glosses as well: mostly function words, though they can have a sense.
+# Stored profiles depend on this whole set, so a change needs a new gloss_profiles.VERSION.
 STOP_WORDS = FUNCTION_WORDS | word_set(
     """
     be am is are was were been being 's 'm 're 've have has had having do does did doing done
