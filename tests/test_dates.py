@@ -41,6 +41,25 @@ def test_they_are_ordered_merged_and_ranged(sqlite):
     assert [info.document for info in listed] == ["r9", "r10", "r11"]
 
 
+def documents(where):
+    return [info.document for info in wsdengine.list_documents(where=where)]
+
+
+def test_a_date_can_be_given_as_it_was_written(sqlite):
+    annotate(["11/24/2023", "2/3/2023"])
+    assert documents("date=11/24/2023") == documents("date=2023-11-24") == ["r9"]
+
+
+def test_documents_that_are_named_like_dates_are_found_by_name(sqlite):
+    wsdengine.annotate([("May 2020", "The dog."), ("June 2020", "A dog.")], method="first-sense")
+    assert documents("document=May 2020") == ["May 2020"]
+
+
+def test_a_year_is_found_with_and_without_a_decimal_point(sqlite):
+    annotate(["2020", "2020.0", "2021"])
+    assert documents("date=2020") == ["r9", "r10"]
+
+
 def test_unclear_dates_are_refused_and_not_compared_as_text(sqlite):
     annotate(["3/1/2022", "1/2/2024"])
     with pytest.raises(wsdengine.InputError, match="No document has"):

@@ -40,6 +40,12 @@ def field_names(session: Session, corpus_ids: Sequence[int]) -> list[str]:
 
 def texts_by_value(session: Session, corpus_ids: Sequence[int], field: str) -> TextsByValue:
     """The ids of the shown texts that have each value of a field, with the values in order."""
+    return _with_iso_dates(_texts_by_written_value(session, corpus_ids, field))
+
+
+def _texts_by_written_value(
+    session: Session, corpus_ids: Sequence[int], field: str
+) -> TextsByValue:
     corpora = list(corpus_ids)
     values, lists = session.columns("statistics/field_values", corpora=corpora, field=field)
     if not values and field == DOCUMENT:
@@ -48,9 +54,14 @@ def texts_by_value(session: Session, corpus_ids: Sequence[int], field: str) -> T
         raise unknown("metadata field", field, [*field_names(session, corpora)[:50], DOCUMENT])
     text_ids, sizes = arrays.unpack(lists)
     groups = np.split(text_ids, np.cumsum(sizes))[:-1]
-    if dates := iso_dates(values):
-        return _merged(zip(map(dates.__getitem__, values), groups, strict=True))
-    return _in_order(dict(zip(values, groups, strict=True)))
+    return dict(zip(values, groups, strict=True))
+
+
+def _with_iso_dates(groups: TextsByValue) -> TextsByValue:
+    """In order. If the values are dates as spreadsheets write them, they become 1994-03-02."""
+    if dates := iso_dates(groups):
+        return _merged((dates[value], texts) for value, texts in groups.items())
+    return _in_order(groups)
 
 
 def _merged(groups: Iterable[tuple[str, np.ndarray]]) -> TextsByValue:
@@ -88,12 +99,14 @@ def matching_texts(
     """The ids of the shown texts that meet the conditions, in order. None stands for all."""
     matching: set[int] | None = None
     for field, given in _by_field(where or {}).items():
-        groups = texts_by_value(session, corpus_ids, field)
+        as_written = _texts_by_written_value(session, corpus_ids, field)
+        with_iso_dates = _with_iso_dates(as_written)
+        patterns = [given] if isinstance(given, str) or not isinstance(given, Iterable) else given
         texts: set[int] = set()
-        for pattern in (
-            [given] if isinstance(given, str) or not isinstance(given, Iterable) else given
-        ):
-            for value in _matching_values(field, _as_text(pattern), groups):
+        for pattern in map(_as_text, patterns):
+            # A date may also be given as its documents have it.
+            groups = as_written if pattern in as_written else with_iso_dates
+            for value in _matching_values(field, pattern, groups):
                 texts.update(groups[value].tolist())
         matching = texts if matching is None else matching & texts
     return None if matching is None else sorted(matching)
@@ -111,14 +124,14 @@ def _as_text(value: object) -> str:
 
 def _matching_values(field: str, pattern: str, groups: TextsByValue) -> list[str]:
     """A pattern is a value itself, else a range such as 1990..1999, else one with * or ? in it."""
-    if pattern in groups:
-        return [pattern]
-    if ".." in pattern:
+    if _NUMBER.fullmatch(pattern):
+        # A data frame writes 2020 as 2020.0 once its column has had a gap.
+        values = [value for value in (pattern, f"{pattern}.0") if value in groups]
+    elif pattern in groups:
+        values = [pattern]
+    elif ".." in pattern:
         low, _, high = pattern.partition("..")
         values = [value for value in groups if _is_between(value, low, high)]
-    elif _NUMBER.fullmatch(pattern):
-        # A data frame writes 2020 as 2020.0 once its column has had a gap.
-        values = [value for value in groups if value == f"{pattern}.0"]
     else:
         values = [value for value in groups if fnmatchcase(value, pattern)]
     if not values:
