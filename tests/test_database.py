@@ -3,6 +3,7 @@ import subprocess
 from contextlib import closing
 from pathlib import Path
 
+import numpy as np
 import pytest
 import sqlalchemy as sa
 
@@ -10,7 +11,7 @@ import wsdengine
 from tests.conftest import execute
 from tests.postgres import free_port
 from wsdengine.api.opening import opened
-from wsdengine.db import bundle, dialects, rows, tables, urls
+from wsdengine.db import arrays, bundle, dialects, rows, tables, urls
 
 
 @pytest.mark.parametrize(
@@ -165,3 +166,10 @@ def test_the_file_alone_is_whole_while_another_program_has_it_open(sqlite, docs)
         wsdengine.annotate(docs, method="first-sense")
         subprocess.run(["cp", sqlite, "copy.db"], check=True)  # opening it here would drop locks
     assert wsdengine.db_stats(db="copy.db") == wsdengine.db_stats()
+
+
+def test_arrays_that_are_cut_short_are_refused():
+    stored = arrays.compress({"values": np.random.default_rng(0).random(100_000)})
+    assert len(arrays.decompress([stored[:1000], stored[1000:]])["values"]) == 100_000
+    with pytest.raises(wsdengine.DatabaseError, match="cut short"):
+        arrays.decompress([stored[:-1000]])

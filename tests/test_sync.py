@@ -508,3 +508,16 @@ def test_pruning_after_each_change_leaves_exactly_what_is_on_disk(database, tmp_
         on_disk = world.texts_in(world.files)
         assert world.stored() == sorted(on_disk)
         assert report.unchanged == len(known & on_disk)
+
+
+def test_a_list_of_files_keeps_its_corpus_when_its_first_file_changes(db):
+    def corpus_of(*paths):
+        return wsdengine.ingest(list(paths)).corpus
+
+    write({"a.txt": A, "b.txt": B, "c.txt": EDITED, "more/d.txt": A, "more/e.txt": B})
+    assert corpus_of("b.txt", "c.txt") == "b"
+    assert corpus_of("a.txt", "b.txt", "c.txt") == "b"
+    assert corpus_of("c.txt", "a.txt") == "b"
+    # A corpus that is named after a folder is left alone.
+    assert corpus_of("more") == "more"
+    assert corpus_of("more/d.txt", "more/e.txt") == "d"

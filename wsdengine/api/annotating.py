@@ -11,7 +11,7 @@ from wsdengine.api import sources
 from wsdengine.api.choosing import lexicon_of, tagger_of
 from wsdengine.api.opening import find_corpus, opened
 from wsdengine.api.sources import Documents
-from wsdengine.corpus import corpora
+from wsdengine.corpus import corpora, naming
 from wsdengine.corpus.ingest import Target
 from wsdengine.corpus.links import FileLinks
 from wsdengine.corpus.metadata import AddedMetadata
@@ -165,6 +165,8 @@ def _ingested(
 
     with opened(db, create=True) as database:
         with database.read() as session:
+            if not given.get("corpus"):
+                name = naming.name_for(session, name, reading.scope)
             existing = corpora.named(session, name)
         lexicon, origin = lexicon_of(database, existing, given.get("lexicon"), progress)
         worker = Worker(database, lexicon, tagger_of(existing, given.get("tagger")))

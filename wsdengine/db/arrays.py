@@ -10,6 +10,8 @@ from typing import Any
 import numpy as np
 import zstandard
 
+from wsdengine.errors import DatabaseError
+
 Arrays = Mapping[str, np.ndarray]
 _ALIGNMENT = 64
 _LINE = re.compile(rb".*\n")
@@ -55,7 +57,8 @@ def decompress(chunks: Iterable[bytes]) -> dict[str, np.ndarray]:
     # SciPy cannot use arrays that are read-only, as views of bytes would be.
     data = np.empty(zstandard.frame_content_size(first), np.uint8).data
     source: Any = _ChunkReader(chain([first], chunks))
-    zstandard.ZstdDecompressor().stream_reader(source).readinto(data)
+    if zstandard.ZstdDecompressor().stream_reader(source).readinto(data) < len(data):
+        raise DatabaseError("A lexicon's stored arrays are cut short. Restore the database.")
     next(chunks, None)  # Postgres would cancel a query that is not read to its end
     return from_bytes(data)
 
