@@ -11,7 +11,9 @@ import wsdengine
 from tests.conftest import rows
 from tests.wordnets import key
 from wsdengine import Correction
+from wsdengine.errors import TransientError
 from wsdengine.feedback import rescoring
+from wsdengine.feedback.learning import Learner
 from wsdengine.runs import identity
 from wsdengine.scoring import learning
 from wsdengine.scoring.profiles import unit_rows
@@ -69,6 +71,19 @@ def test_the_quick_way_gives_what_workers_give_from_the_stored_lessons(sqlite, d
     by_run = [wsdengine.query(f"{sql} ORDER BY 1, 2", {"run": run}) for run in (2, 4)]
     assert by_run[0] == by_run[1]
     assert len(quick) > 100
+
+
+def test_a_passing_fault_after_the_run_is_finished_changes_nothing(sqlite, monkeypatch):
+    count, faults = Learner._rows_changed, [TransientError("The server is restarting.")]
+
+    def fail_once(self, run):
+        if faults:
+            raise faults.pop()
+        return count(self, run)
+
+    monkeypatch.setattr(Learner, "_rows_changed", fail_once)
+    learned = teach(sqlite)
+    assert (faults, learned.run, learned.rows_changed) == ([], 2, 1)
 
 
 def test_none_teaches_that_such_uses_have_no_sense(db):

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from wsdengine.api.opening import find_corpus, opened
+from wsdengine.db.database import retry
 from wsdengine.db.urls import Address
 from wsdengine.errors import InputError
 from wsdengine.feedback.learning import Learned, Learner
@@ -29,5 +30,7 @@ def learn(
         raise InputError(f"There cannot be {workers} workers. Give 1 or more.")
     names = [borrow_from] if isinstance(borrow_from, str) else list(borrow_from or ())
     with opened(db) as database:
-        learner = Learner(database, find_corpus(database, corpus), workers, progress)
-        return learner.learn([find_corpus(database, name) for name in names], method, options)
+        learner = retry(lambda: Learner(database, find_corpus(database, corpus), workers, progress))
+        lenders = retry(lambda: [find_corpus(database, name) for name in names])
+        # A repeat goes on with the same run, so it is safe after a passing fault.
+        return retry(lambda: learner.learn(lenders, method, options))
