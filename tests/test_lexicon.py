@@ -175,3 +175,15 @@ def test_a_corpus_keeps_its_lexicon(sqlite, docs, tmp_path):
     assert wsdengine.annotate(docs, method="lesk").lexicon == "other:1"
     with pytest.raises(wsdengine.InputError, match="keeps it"):
         wsdengine.annotate(docs, lexicon="tiny")
+
+
+@pytest.mark.parametrize("method", ["hybrid", "gloss-dfr", "dfr", "lesk"])
+def test_a_second_lexicon_changes_no_answer_of_the_first(sqlite, tmp_path, method):
+    def answers():
+        text = "The bank keeps money, and the mouse ran to the river."
+        return wsdengine.disambiguate(text, method=method, lexicon="tiny")
+
+    before = answers()
+    (tmp_path / "other.xml").write_text(wordnets.english("other"))
+    wsdengine.load_lexicon("other.xml")
+    assert answers() == before != []

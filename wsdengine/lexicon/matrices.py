@@ -97,7 +97,10 @@ class Matrices:
         """Synsets by terms: how often each word comes in the chosen parts of the gloss."""
         counts = csr_array((self.synsets, len(self.terms)), dtype=np.float32)
         for part in parts:
-            counts += sparse.from_arrays(self._tokens, part.name)
+            of_part = sparse.from_arrays(self._tokens, part.name)
+            # A lexicon that was loaded since these were stored has added synsets.
+            of_part.resize(counts.shape)
+            counts += of_part
         return counts
 
     def merging(self, rename: Callable[[str], str | None]) -> tuple[csr_array, list[str]]:
