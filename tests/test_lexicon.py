@@ -179,11 +179,12 @@ def test_a_corpus_keeps_its_lexicon(sqlite, docs, tmp_path):
 
 @pytest.mark.parametrize("method", ["hybrid", "gloss-dfr", "dfr", "lesk"])
 def test_a_second_lexicon_changes_no_answer_of_the_first(sqlite, tmp_path, method):
-    def answers():
+    def answers(corpus):
         text = "The bank keeps money, and the mouse ran to the river."
-        return wsdengine.disambiguate(text, method=method, lexicon="tiny")
+        wsdengine.annotate([("a", text)], corpus=corpus, method=method, lexicon="tiny")
+        return rows(sqlite, "sense_key, confidence", f"corpus = '{corpus}'")
 
-    before = answers()
+    before = answers("before")
     (tmp_path / "other.xml").write_text(wordnets.english("other"))
     wsdengine.load_lexicon("other.xml")
-    assert answers() == before != []
+    assert answers("after") == before != []
