@@ -20,7 +20,7 @@ from wsdengine.text.units import Units, single_words
 from wsdengine.text.vocabulary import Flag, Vocabulary
 from wsdengine.text.words import Words
 
-VERSION = 3
+VERSION = 4
 """Raise it when the rules change, so that stored analyses are redone."""
 
 # A word that is less likely than this to be rightly analysed gets no row.
@@ -51,6 +51,7 @@ class Analyser:
         casing.adopt_common_nouns(tokenised, around, scores, index, units)
         casing.read_case(tokenised, around, index, units)
         names.resolve(tokenised, around, index, units)
+        grammar.mend_requests(tokenised, around, units)
         grammar.silence(tokenised, around, index, units)
         acronyms.silence(tokenised, around, index, units)
         self._software_terms.silence(around, units)

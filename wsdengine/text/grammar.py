@@ -1,16 +1,17 @@
-"""Take the sense away from words that only serve the grammar or belong to a symbol."""
+"""Overrule the tagger on words that only serve the grammar or belong to a symbol."""
 
 import numpy as np
 
 from wsdengine.records import Kind
 from wsdengine.text.entry_index import NONE, EntryIndex
 from wsdengine.text.features import Style, TokenisedText
-from wsdengine.text.morphology import ADJECTIVE, NOUN, VERB
+from wsdengine.text.morphology import ADJECTIVE, ADVERB, NOUN, VERB
 from wsdengine.text.stopwords import ARTICLES, BEFORE_VERBS, GRAMMAR_PHRASES, SUFFIXES
 from wsdengine.text.surroundings import Surroundings
 from wsdengine.text.units import Units
 from wsdengine.text.vocabulary import PHRASE_WORDS, Flag
 
+_CERTAINTY_OF_REQUEST = 0.95
 # A run of words is numbered as a number is by its digits.
 _BASE = len(PHRASE_WORDS) + 1
 
@@ -54,6 +55,20 @@ def silence(text: TokenisedText, around: Surroundings, index: EntryIndex, units:
         at = find(text, around, units)
         if len(at):
             units.entry[at[index.kinds[units.entry[at]] & Kind.OWN == 0]] = NONE
+
+
+def mend_requests(text: TokenisedText, around: Surroundings, units: Units) -> None:
+    """The "please" of "please help" is the adverb, which the tagger has hardly met."""
+    tokens = text.tokens
+    is_verb = (units.label == VERB) & units.is_single & (tokens.exact[:, ADVERB] != NONE)
+    is_command = (tokens.exact[:, VERB] != NONE) & (units.label != NOUN)
+    opens_clause = ~text.of_previous(~tokens.has(Flag.PUNCTUATION))
+    at = np.flatnonzero(is_verb & (opens_clause | text.of_next(is_command)))
+    at = around.those_among(at, ("please",))
+    # After "to" it is an infinitive.
+    at = at[opens_clause[at] | ~around.is_among(at - 1, ("to",))]
+    units.label[at] = ADVERB
+    units.settle(at, tokens.exact[at, ADVERB], _CERTAINTY_OF_REQUEST)
 
 
 def _suffixes(text: TokenisedText, around: Surroundings, units: Units) -> np.ndarray:
