@@ -7,7 +7,7 @@ from pathlib import Path
 
 import psycopg
 
-from tests.postgres import Server
+from tests.support.postgres import Server
 
 SQLITE, POSTGRES = KINDS = ("SQLite", "Postgres")
 _SQLITE_SUFFIXES = ("", "-wal", "-shm")

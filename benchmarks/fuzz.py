@@ -1,7 +1,8 @@
 """Feed damaged files to every reader, and odd text to the analysis: python -m benchmarks.fuzz.
 
 A damaged file has a few random edits. A swollen file or text has one stretch repeated many times,
-which shows up code that takes quadratic time. tests/test_fuzzing.py tries a few damaged files.
+which shows up code that takes quadratic time.
+tests/corpus/readers/test_fuzzing.py tries a few damaged files.
 """
 
 import os
@@ -23,8 +24,8 @@ from typer import Option
 
 import wsdengine
 from benchmarks.databases import KINDS, Databases
-from tests import fuzzing, wordnets
-from tests.samples import SAMPLES
+from tests.support import fuzzing, wordnets
+from tests.support.samples import SAMPLES
 
 _TEXTS_PER_SWOLLEN = 10
 _FILES_TO_ANNOTATE = 50

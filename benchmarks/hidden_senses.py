@@ -12,7 +12,7 @@ import numpy as np
 
 from benchmarks.accuracy import trial_of
 from benchmarks.bench import Bench, Row
-from training.closeness import Closeness
+from training.weights.closeness import Closeness
 from wsdengine.db import tables
 from wsdengine.evaluation.keys import Span
 from wsdengine.evaluation.studies import Trial

@@ -22,14 +22,15 @@ from benchmarks.systems import System
 from wsdengine.api.opening import find_corpus, opened
 from wsdengine.feedback import teaching
 from wsdengine.lexicon.lexicon import Lexicon
-from wsdengine.methods import catalogue, lessons
-from wsdengine.methods.lessons import Lesson
+from wsdengine.methods import catalogue
+from wsdengine.methods.learning import lessons
+from wsdengine.methods.learning.lessons import Lesson
+from wsdengine.methods.learning.taught import senses_in
+from wsdengine.methods.learning.taught_word import Sense, TaughtWord
+from wsdengine.methods.learning.use_vectors import UseVectors
 from wsdengine.methods.model import LoadedModel
-from wsdengine.methods.taught import senses_in
-from wsdengine.methods.taught_word import Sense, TaughtWord
-from wsdengine.methods.use_vectors import UseVectors
+from wsdengine.methods.neural.uses import Use
 from wsdengine.text.entry_index import EntryIndex
-from wsdengine.text.uses import Use
 
 _TRIALS = 5
 _TRIALS_OF_FEW_WORDS = 30

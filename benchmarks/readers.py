@@ -20,7 +20,7 @@ import pyarrow.parquet
 import wsdengine
 from benchmarks import measuring
 from benchmarks.bench import Bench, Row
-from tests import documents
+from tests.support import documents
 
 _DOCUMENTS = 1000
 

@@ -10,7 +10,7 @@ import wn
 from hypothesis import HealthCheck, settings
 
 import wsdengine
-from tests import postgres, wordnets
+from tests.support import postgres, wordnets
 from wsdengine import cli as command_line
 from wsdengine.api.opening import opened
 from wsdengine.lexicon import sources, wndb

@@ -9,11 +9,13 @@ from typing import Annotated
 import typer
 
 import wsdengine
-from training import loop, tagger, tuning
-from training.corpus import read_corpus
-from training.inventory import Inventory
-from training.pipeline import Pipeline, Recipe
-from training.tuning_table import tuning_texts
+from training import loop
+from training.data.corpus import read_corpus
+from training.data.inventory import Inventory
+from training.senses.pipeline import Pipeline, Recipe
+from training.tagger import pipeline as tagger
+from training.weights import tuning
+from training.weights.tuning_table import tuning_texts
 from wsdengine.text import runtime
 
 WORDNET = "lexicons/omw-en-2.0.xml.xz"

@@ -5,7 +5,7 @@ import signal
 import subprocess
 import sys
 
-from tests.postgres import free_port
+from tests.support.postgres import free_port
 
 _LOOPBACK_ONLY = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
 

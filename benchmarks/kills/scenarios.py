@@ -15,7 +15,7 @@ from pathlib import Path
 import wsdengine
 from benchmarks.databases import POSTGRES, Databases
 from benchmarks.kills.command import Action
-from tests import releases, wordnets
+from tests.support import releases, wordnets
 
 _FILES = 16
 _TABLE_ROWS = 12

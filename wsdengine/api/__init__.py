@@ -1,0 +1,1 @@
+"""The public functions, which open a database and call the packages below."""

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 from wsdengine.corpus import reading
 from wsdengine.corpus.notes import Notes
-from wsdengine.corpus.readers import databases, python_records
 from wsdengine.corpus.readers.base import ReadOptions
+from wsdengine.corpus.readers.tables import databases, python_records
 from wsdengine.errors import InputError
 from wsdengine.files import PathLike
 from wsdengine.records import FROM_PYTHON, Document, Source, SqlSource

@@ -90,8 +90,8 @@ class SenseComponent:
 
     def _document(self, doc: Doc) -> Document:
         """With the pipeline's own tags and lemmas, if it has given both."""
-        from wsdengine.text import sentences
-        from wsdengine.text.spacy_tags import doc_marks
+        from wsdengine.text.segmenting import sentences
+        from wsdengine.text.tagging.spacy_tags import doc_marks
 
         text, lexicon = doc.text, self.disambiguator.lexicon
         if not (doc.has_annotation("POS") and doc.has_annotation("LEMMA")):

@@ -6,7 +6,7 @@ from pathlib import PurePath, PurePosixPath
 
 from wsdengine.corpus import places, reading
 from wsdengine.corpus.plan import Incoming, possible_names
-from wsdengine.corpus.readers.rows import column_key
+from wsdengine.corpus.readers.tables.rows import column_key
 from wsdengine.errors import InputError
 from wsdengine.files import PathLike
 from wsdengine.records import SourceKind

@@ -11,7 +11,7 @@ from wsdengine.corpus.sections import Section
 from wsdengine.db import tables
 from wsdengine.db.database import Session
 from wsdengine.records import Document, GivenWord, Part
-from wsdengine.text import sentences
+from wsdengine.text.segmenting import sentences
 
 _SENTENCES_HELD = 50_000
 

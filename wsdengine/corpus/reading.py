@@ -15,9 +15,10 @@ from wsdengine import files
 from wsdengine.corpus import formats
 from wsdengine.corpus.corpora import storable
 from wsdengine.corpus.notes import Notes
-from wsdengine.corpus.readers import archives, dispatch, rows
+from wsdengine.corpus.readers import archives, dispatch
 from wsdengine.corpus.readers.base import Budget, ExpansionError, Input, ReadOptions
-from wsdengine.corpus.readers.rows import MissingColumnError, Row, Unusable
+from wsdengine.corpus.readers.tables import rows
+from wsdengine.corpus.readers.tables.rows import MissingColumnError, Row, Unusable
 from wsdengine.errors import InputError, unknown
 from wsdengine.records import Document, Source, SourceKind
 

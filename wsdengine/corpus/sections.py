@@ -12,9 +12,9 @@ from typing import NamedTuple
 
 from wsdengine.errors import InputError
 from wsdengine.records import Document
-from wsdengine.text import sentences
 from wsdengine.text.detection import ForeignStretch, foreign_stretches
 from wsdengine.text.language import Language, plain_code, tagger_advice
+from wsdengine.text.segmenting import sentences
 
 SECTION_CHARACTERS = 2_000_000
 _UP_TO_LAST_BLANK_LINE = re.compile(r".*\n\r?\n(?=[^\r\n])", re.DOTALL)

@@ -3,10 +3,10 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from wsdengine.corpus.readers.tokenised import TokenisedText
+from wsdengine.corpus.readers.documents.tokenised import TokenisedText
 from wsdengine.errors import InputError
 from wsdengine.records import FROM_PYTHON, Document, GivenWord, Token
-from wsdengine.text.sentences import MAX_SENTENCE_WORDS
+from wsdengine.text.segmenting.sentences import MAX_SENTENCE_WORDS
 
 # WordNet's own letters, Universal Dependencies' tags, and the Penn Treebank's.
 _TAGS = {

@@ -1,0 +1,1 @@
+"""Score a method against the answers of a test set."""

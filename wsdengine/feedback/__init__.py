@@ -1,0 +1,1 @@
+"""What users tell the engine: corrections, rules, reviews, and learning from them."""

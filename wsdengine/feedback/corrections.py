@@ -16,9 +16,9 @@ from wsdengine.errors import InputError
 from wsdengine.feedback import naming, spans
 from wsdengine.feedback.naming import Sense
 from wsdengine.feedback.spans import Sentence, Span
+from wsdengine.text.english.morphology import fold, lemma_form
+from wsdengine.text.english.stopwords import STOP_WORDS
 from wsdengine.text.entry_index import EntryIndex
-from wsdengine.text.morphology import fold, lemma_form
-from wsdengine.text.stopwords import STOP_WORDS
 
 UNDO = "undo"
 

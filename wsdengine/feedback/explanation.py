@@ -10,7 +10,7 @@ from wsdengine.methods import deciding
 from wsdengine.methods.base import Evidence, Method, Scores
 from wsdengine.methods.batch import Batch
 from wsdengine.records import DECIDED_BY, NO_SENSE, ONLY_SENSE
-from wsdengine.text.morphology import fold
+from wsdengine.text.english.morphology import fold
 
 
 @dataclass(frozen=True)

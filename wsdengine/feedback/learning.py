@@ -10,11 +10,12 @@ from wsdengine.db.rows import CorpusRow, RunRow
 from wsdengine.errors import InputError
 from wsdengine.feedback import rescoring, teaching
 from wsdengine.lexicon.lexicon import Lexicon
-from wsdengine.methods import catalogue, lessons
+from wsdengine.methods import catalogue
 from wsdengine.methods.base import Method
 from wsdengine.methods.catalogue import MethodName, Settings
-from wsdengine.methods.lessons import Lesson
-from wsdengine.methods.taught import Taught
+from wsdengine.methods.learning import lessons
+from wsdengine.methods.learning.lessons import Lesson
+from wsdengine.methods.learning.taught import Taught
 from wsdengine.records import Problem, Progress
 from wsdengine.runs import registry
 from wsdengine.runs.identity import Ingredients

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from wsdengine.db.database import Session
 from wsdengine.errors import InputError
 from wsdengine.lexicon import catalogue
-from wsdengine.text.morphology import lemma_form
+from wsdengine.text.english.morphology import lemma_form
 
 NONE = "none"
 """What users write for a word that has no sense."""

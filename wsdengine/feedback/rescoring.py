@@ -14,10 +14,10 @@ import numpy as np
 from wsdengine.db import tables
 from wsdengine.db.database import Session, retry
 from wsdengine.db.rows import RunRow
-from wsdengine.methods import lessons
 from wsdengine.methods.base import Method
 from wsdengine.methods.batch import Batch
 from wsdengine.methods.deciding import Decisions, decide
+from wsdengine.methods.learning import lessons
 from wsdengine.records import Progress
 from wsdengine.runs.assignment_rows import insert_decisions
 from wsdengine.runs.worker import Run, Worker

@@ -16,14 +16,14 @@ from wsdengine.db import tables
 from wsdengine.db.arrays import Arrays
 from wsdengine.feedback.naming import NONE
 from wsdengine.lexicon.lexicon import Lexicon, SenseDetails
-from wsdengine.methods import gloss_profiles
 from wsdengine.methods.deciding import supersenses
+from wsdengine.methods.evidence import gloss_profiles
 from wsdengine.records import NO_SENSE, Kind
 from wsdengine.results.contexts import Context, contexts
 from wsdengine.results.statistics.subject import Subject
 from wsdengine.results.stored import Stored, probability
 from wsdengine.scoring.profiles import unit_rows
-from wsdengine.text.morphology import VERB
+from wsdengine.text.english.morphology import VERB
 
 MOST_ALTERNATIVES = 8
 _CONTEXT_WIDTH = 120

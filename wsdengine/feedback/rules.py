@@ -10,7 +10,7 @@ from wsdengine.db.database import Session
 from wsdengine.db.rows import CorpusRow
 from wsdengine.errors import InputError, unknown
 from wsdengine.feedback import naming
-from wsdengine.text.morphology import POS, lemma_form, pos_letter
+from wsdengine.text.english.morphology import POS, lemma_form, pos_letter
 
 
 @dataclass(frozen=True)

@@ -13,9 +13,9 @@ from wsdengine.feedback.rescoring import read_entries
 from wsdengine.methods import deciding
 from wsdengine.methods.base import Method
 from wsdengine.methods.batch import Batch
-from wsdengine.methods.contexts import use_of
-from wsdengine.methods.lessons import Lesson
-from wsdengine.text.morphology import POS
+from wsdengine.methods.learning.lessons import Lesson
+from wsdengine.methods.neural.contexts import use_of
+from wsdengine.text.english.morphology import POS
 
 MOST_LESSONS_A_WORD = 1000
 """Learning costs the cube of this number, and gains little beyond it."""

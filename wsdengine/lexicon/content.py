@@ -12,7 +12,7 @@ from wn.compat import sensekey
 from wsdengine.errors import LexiconError
 from wsdengine.lexicon.catalogue import numbered_name
 from wsdengine.records import Kind
-from wsdengine.text.morphology import POS, lemma_form
+from wsdengine.text.english.morphology import POS, lemma_form
 
 Lmf = dict[str, Any]
 

@@ -12,9 +12,9 @@ from wsdengine.db.tables import GlossPart
 from wsdengine.lexicon.lexicon import Lexicon
 from wsdengine.packing import pack_strings, unpack_strings
 from wsdengine.scoring import sparse
+from wsdengine.text.english.stopwords import STOP_WORDS
 from wsdengine.text.entry_index import NONE
-from wsdengine.text.stopwords import STOP_WORDS
-from wsdengine.text.tokens import gloss_words
+from wsdengine.text.segmenting.tokens import gloss_words
 
 # The names by which options choose relations, and the WN-LMF types that each stands for.
 RELATIONS = {

@@ -16,7 +16,7 @@ from wsdengine.db.rows import LexiconRow
 from wsdengine.errors import InputError, LexiconError
 from wsdengine.lexicon import catalogue
 from wsdengine.lexicon.content import Lmf
-from wsdengine.text.morphology import POS, lemma_form, pos_letter
+from wsdengine.text.english.morphology import POS, lemma_form, pos_letter
 
 _VERSION = "own"
 _NO_FILE = 99

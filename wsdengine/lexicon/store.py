@@ -17,7 +17,7 @@ from wsdengine.lexicon import catalogue, lmf_ids
 from wsdengine.lexicon.content import HYPERNYMS, Content, Headword
 from wsdengine.lexicon.lmf_ids import LmfIds
 from wsdengine.scoring import sparse
-from wsdengine.text.tokens import gloss_words
+from wsdengine.text.segmenting.tokens import gloss_words
 
 
 class Link(NamedTuple):

@@ -15,8 +15,8 @@ from wsdengine.text.language import ENGLISH, Language
 METHODS = {
     "hybrid": "hybrid:Hybrid",
     "gloss-dfr": "gloss_dfr:GlossDfr",
-    "dfr": "dfr:Dfr",
-    "lesk": "lesk:Lesk",
+    "dfr": "papers.dfr:Dfr",
+    "lesk": "papers.lesk:Lesk",
     "first-sense": "baselines:FirstSense",
     "random": "baselines:Random",
 }
@@ -41,7 +41,7 @@ class Settings:
         method = self.method(self.options, lexicon, statistics)
         if self.lessons is None:
             return method
-        from wsdengine.methods.taught import Taught
+        from wsdengine.methods.learning.taught import Taught
 
         return Taught(method, self.lessons)
 

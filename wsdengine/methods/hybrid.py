@@ -17,8 +17,8 @@ from wsdengine.methods.evidence.prominence import Prominence
 from wsdengine.methods.evidence.spelling import Spelling
 from wsdengine.methods.log_linear import LogLinear
 from wsdengine.methods.model import Model
+from wsdengine.methods.neural.own_senses import OwnSenses
 from wsdengine.methods.options import Between, ParsedBy
-from wsdengine.methods.own_senses import OwnSenses
 from wsdengine.text import runtime
 from wsdengine.text.language import ENGLISH
 

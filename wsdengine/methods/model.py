@@ -12,7 +12,7 @@ from wsdengine.lexicon.lexicon import Lexicon
 from wsdengine.text import runtime
 
 if TYPE_CHECKING:
-    from wsdengine.methods.sense_reader import SenseReader
+    from wsdengine.methods.neural.sense_reader import SenseReader
 
 MANIFEST = "manifest.json"
 
@@ -67,7 +67,7 @@ class Model:
             shipped = files.digest(shipped, self.companion.fingerprint)
         if self.encoder_folder is None:
             return shipped
-        from wsdengine.text.encoder import PUBLIC_FILES
+        from wsdengine.methods.neural.encoder import PUBLIC_FILES
 
         return files.digest(shipped, runtime.fingerprint(Path(self.encoder_folder), PUBLIC_FILES))
 
@@ -84,7 +84,7 @@ class LoadedModel:
     @cached_property
     def reader(self) -> "SenseReader":
         """The encoder with the senses' vectors. Only a model that `has_encoder` has one."""
-        from wsdengine.methods.sense_reader import SenseReader
+        from wsdengine.methods.neural.sense_reader import SenseReader
 
         return SenseReader(self._model, self.lexicon)
 

@@ -1,0 +1,1 @@
+"""Read stored results: queries, concordances, statistics and exports. Nothing here writes."""

@@ -13,7 +13,7 @@ from wsdengine.errors import unknown
 from wsdengine.lexicon import catalogue
 from wsdengine.results.statistics import metadata
 from wsdengine.runs import registry
-from wsdengine.text.morphology import lemma_form
+from wsdengine.text.english.morphology import lemma_form
 
 
 class TypedIn(str):

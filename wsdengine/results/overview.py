@@ -12,8 +12,8 @@ from wsdengine.records import ONLY_SENSE
 from wsdengine.results.statistics import counts
 from wsdengine.results.statistics.inventory import inventory_of
 from wsdengine.results.statistics.selection import Selection
-from wsdengine.text.morphology import POS
-from wsdengine.text.stopwords import STOP_WORDS
+from wsdengine.text.english.morphology import POS
+from wsdengine.text.english.stopwords import STOP_WORDS
 
 _SENSES_A_SUPERSENSE = 12
 # Ranked together, verbs such as make and take would fill the list.

@@ -16,7 +16,7 @@ from wsdengine.runs import registry
 from wsdengine.runs.executors import Executors
 from wsdengine.runs.stages import Analysis, Done, Pending, Scoring, Stage
 from wsdengine.runs.worker import Run, Worker
-from wsdengine.text.sentences import workload
+from wsdengine.text.segmenting.sentences import workload
 
 logger = logging.getLogger(__name__)
 

@@ -11,7 +11,7 @@ from wsdengine.db.database import Session
 from wsdengine.methods.batch import JoinedText, PassageText
 from wsdengine.records import GivenWord
 from wsdengine.text.entry_index import NONE, EntryIndex
-from wsdengine.text.given import given_words
+from wsdengine.text.tagging.given import given_words
 from wsdengine.text.words import WordFinder, Words
 
 

@@ -6,8 +6,8 @@ from functools import cache
 from itertools import groupby, pairwise
 from typing import Any, NamedTuple
 
-from wsdengine.text import tagger
 from wsdengine.text.language import ENGLISH, tagger_advice
+from wsdengine.text.tagging import tagger
 
 # Jargon and lists of names reach 1e-4. A plain sentence of another language is under 1e-7.
 _SURELY_NOT = 1e-5

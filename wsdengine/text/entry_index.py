@@ -9,9 +9,9 @@ import numpy as np
 
 from wsdengine.packing import pack_strings, unpack_strings
 from wsdengine.records import Kind
-from wsdengine.text import tokens
-from wsdengine.text.morphology import ADJECTIVE, NOUN, POS, VERB, fold, lemma_form
-from wsdengine.text.stopwords import TITLES
+from wsdengine.text.english.morphology import ADJECTIVE, NOUN, POS, VERB, fold, lemma_form
+from wsdengine.text.english.stopwords import TITLES
+from wsdengine.text.segmenting import tokens
 
 VERSION = 3
 """Raise it when `build_index` would give other arrays for the same lexicon."""

@@ -6,10 +6,12 @@ import numpy as np
 
 from wsdengine import files
 from wsdengine.errors import InputError
-from wsdengine.text import analysis, morphology, sentences, tagger
+from wsdengine.text.english import morphology
+from wsdengine.text.english.stopwords import STOP_WORDS
 from wsdengine.text.entry_index import EntryIndex
-from wsdengine.text.spacy_pipeline import SpacyAnalyser, SpacyPipeline
-from wsdengine.text.stopwords import STOP_WORDS
+from wsdengine.text.segmenting import sentences
+from wsdengine.text.tagging import analysis, tagger
+from wsdengine.text.tagging.spacy_pipeline import SpacyAnalyser, SpacyPipeline
 from wsdengine.text.words import WordFinder
 
 ENGLISH = "en"

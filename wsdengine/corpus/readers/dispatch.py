@@ -11,9 +11,10 @@ from pathlib import PurePosixPath
 from wsdengine import files
 from wsdengine.corpus import formats
 from wsdengine.corpus.formats import Format
-from wsdengine.corpus.readers import archives, own_output, rows
+from wsdengine.corpus.readers import archives, own_output
 from wsdengine.corpus.readers.base import ExpansionError, Input
-from wsdengine.corpus.readers.rows import MissingColumnError, Row, Unusable
+from wsdengine.corpus.readers.tables import rows
+from wsdengine.corpus.readers.tables.rows import MissingColumnError, Row, Unusable
 from wsdengine.errors import InputError, first_line, missing_extra
 from wsdengine.records import Document
 

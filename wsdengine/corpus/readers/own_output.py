@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from wsdengine.corpus.readers.rows import column_key
+from wsdengine.corpus.readers.tables.rows import column_key
 
 REASON = "wsdengine's own output, which is read only when named"
 

@@ -3,8 +3,9 @@
 import zipfile
 import zlib
 
-from wsdengine.corpus.readers import archives, xml_flow
+from wsdengine.corpus.readers import archives
 from wsdengine.corpus.readers.base import MAX_DOCUMENT_BYTES, TOO_LARGE, Input
+from wsdengine.corpus.readers.documents import xml_flow
 from wsdengine.errors import InputError, first_line
 
 _OLE_SIGNATURE = b"\xd0\xcf\x11\xe0"

@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 
 from wsdengine.methods.batch import Batch
 from wsdengine.methods.evidence.base import EvidenceSource, Features, Terms
-from wsdengine.methods.gloss_profiles import EVIDENCE_STEP, Profiles
+from wsdengine.methods.evidence.gloss_profiles import EVIDENCE_STEP, Profiles
 from wsdengine.packing import unpack_strings
 from wsdengine.scoring import profiles, sparse
 

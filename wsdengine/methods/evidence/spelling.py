@@ -6,8 +6,8 @@ from wsdengine.db import tables
 from wsdengine.db.arrays import Arrays
 from wsdengine.methods.batch import Batch
 from wsdengine.methods.evidence.base import EvidenceSource, Features
+from wsdengine.text.english.morphology import VERB
 from wsdengine.text.entry_index import NONE
-from wsdengine.text.morphology import VERB
 from wsdengine.text.words import LetterCase
 
 _LEAST_SHARE = 0.01

@@ -11,7 +11,7 @@ from wsdengine.errors import InputError
 from wsdengine.records import CORRECTION
 from wsdengine.results.instances import document_id, gold_key_path, instance_id
 from wsdengine.results.stored import MISSING, Columns, Passage, Row, Sentence, Stored, probability
-from wsdengine.text import tokens
+from wsdengine.text.segmenting import tokens
 
 _UNIVERSAL_TAGS = {"n": "NOUN", "v": "VERB", "a": "ADJ", "r": "ADV"}
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")

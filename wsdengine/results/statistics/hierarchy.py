@@ -10,7 +10,7 @@ from wsdengine.lexicon.lexicon import Lexicon
 from wsdengine.results.statistics import counts, units
 from wsdengine.results.statistics.inventory import Ancestry, ancestry_of, inventory_of
 from wsdengine.results.statistics.selection import Selection
-from wsdengine.text.morphology import NOUN, VERB
+from wsdengine.text.english.morphology import NOUN, VERB
 
 _ANY_DEPTH = 1000
 

@@ -12,7 +12,7 @@ import numpy as np
 from wsdengine.db import arrays
 from wsdengine.db.arrays import Arrays
 from wsdengine.lexicon.lexicon import Lexicon
-from wsdengine.text.morphology import POS
+from wsdengine.text.english.morphology import POS
 
 
 class Inventory(NamedTuple):

@@ -13,7 +13,7 @@ from wsdengine.errors import InputError, unknown
 from wsdengine.lexicon import catalogue
 from wsdengine.lexicon.lexicon import Lexicon
 from wsdengine.results.statistics.inventory import ancestry_of, inventory_of
-from wsdengine.text.morphology import POS, lemma_form, pos_letter, regular_bases
+from wsdengine.text.english.morphology import POS, lemma_form, pos_letter, regular_bases
 
 _SURELY_A_SENSE = re.compile(r"%\d|\.[nvasr]\.\d+$")
 

@@ -1,0 +1,1 @@
+"""Tests that the docs' links lead somewhere and that their commands run."""

@@ -1,0 +1,75 @@
+"""The commands of the tutorial and of the recipes run, and give the answers that they promise."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import openpyxl
+import pytest
+
+import wsdengine
+
+ROOT = Path(__file__).parents[2]
+
+
+@pytest.fixture
+def follow(wordnet, tmp_path):
+    """A function that runs a text's blocks of code in one shell, and returns what they print."""
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    environment = {**os.environ, "PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}
+
+    def run(text, database):
+        shutil.copy(wordnet, tmp_path / database)
+        script, shown_output = "", []
+        for language, code in re.findall(r"```(\w+)\n(.*?)```", text, re.DOTALL):
+            if language == "text":
+                shown_output.append(code)
+            else:
+                script += code if language == "sh" else f"python - <<'END'\n{code}END\n"
+        printed = subprocess.check_output(["bash", "-ec", script], env=environment, text=True)
+        for output in shown_output:
+            assert output in printed
+        return printed
+
+    return run
+
+
+def recipe(reader):
+    sections = (ROOT / "docs/recipes.md").read_text().split("\n## ")
+    (section,) = (section for section in sections if section.startswith(f"For {reader}"))
+    return section
+
+
+def test_the_tutorial(follow):
+    printed = follow((ROOT / "docs/tutorial.md").read_text(), "wsdengine.db")
+    assert "['business' 'nature'] (12, " in printed
+
+
+def test_the_linguists_recipe(follow):
+    printed = follow(recipe("a linguist"), "letters.db")
+    assert re.search(r"^1850\.\.1899 +mouse\.n\.01 +\S+ +[1-9]", printed, re.MULTILINE)
+    assert re.search(r"^2000\.\.2049 +mouse\.n\.04 +\S+ +[1-9]", printed, re.MULTILINE)
+    assert "<svg" in Path("mouse.svg").read_text()
+    uses = len(wsdengine.concordance("mouse", db="letters.db"))
+    assert re.search(rf"^run 1 \(hybrid\) +all +{uses} +100\.0", printed, re.MULTILINE)
+
+
+def test_the_search_engineers_recipe(follow):
+    printed = follow(recipe("a search engineer"), "search.db")
+    river_banks, rodents = re.findall(r"^\[.*\]$", printed, re.MULTILINE)
+    assert "n01" in river_banks and "n04" not in river_banks
+    assert rodents == "['n07']"
+    assert "taxicab" in printed
+
+
+def test_the_analysts_recipe(follow):
+    printed = follow(recipe("an analyst"), "reviews.db")
+    assert re.search(r"^noise\.n\.\d+ ", printed, re.MULTILINE)
+    assert "cockroach.n.01" in printed
+    headings, *rows = openpyxl.load_workbook("reviews.xlsx").active.values
+    assert {"sentence_text", "metadata.hotel"} <= set(headings)
+    assert "rule" in {row[headings.index("decided_by")] for row in rows}
+    assert "Harbour" in Path("reviews.html").read_text()

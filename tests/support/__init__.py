@@ -1,0 +1,1 @@
+"""What tests share: made-up wordnets and files, and a throwaway Postgres."""

@@ -1,0 +1,1 @@
+"""Read the labelled and the plain text that the models learn from."""

@@ -1,0 +1,1 @@
+"""Train the sense models: a large teacher, and the small student that learns from it."""

@@ -1,0 +1,1 @@
+"""Train the tagger, which finds parts of speech, names and multiwords."""

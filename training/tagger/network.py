@@ -1,0 +1,106 @@
+"""The tagger's network, summed feature embeddings under narrow convolutions, and its export."""
+
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import nn
+from torch.nn import functional
+
+from training import loop
+from training.graph import FLOAT, INT32, Graph
+from wsdengine.text.tagging.features import OUTPUTS, STEPS, TaggerInput
+from wsdengine.text.tagging.vocabulary import HASHED_ROWS
+
+WIDTH = 96
+LAYER_STEPS = (*STEPS, *STEPS)
+"""How far each layer looks to either side."""
+
+WORD_DROPOUT = 0.07
+"""How often a word is hidden, so that the tagger learns to do without it."""
+
+_ZERO = np.uint8(128)
+_LARGEST_WEIGHT = 63  # seven bits, because processors without VNNI overflow on eight
+_SHARE_NOT_CLIPPED = 0.9999
+
+
+class Network(nn.Module):
+    pretrained: torch.Tensor
+
+    def __init__(self, pretrained: torch.Tensor) -> None:
+        """`pretrained` has a fixed vector for each embedding row, zero for all but words."""
+        super().__init__()
+        self.register_buffer("pretrained", pretrained, persistent=False)
+        self.embedding = nn.EmbeddingBag(len(pretrained), WIDTH, mode="sum")
+        nn.init.normal_(self.embedding.weight, std=0.02)
+        self.project = nn.Linear(pretrained.shape[1], WIDTH, bias=False)
+        self.layers = nn.ModuleList(nn.Linear(3 * WIDTH, WIDTH) for _ in LAYER_STEPS)
+        self.output = nn.Linear(WIDTH, OUTPUTS)
+
+    def states(self, given: TaggerInput) -> list[torch.Tensor]:
+        """What goes into each layer, and then into the output."""
+        rows = torch.from_numpy(given.rows[given.row_of_token])
+        if self.training:
+            rows[torch.rand(len(rows)) < WORD_DROPOUT, 0] = HASHED_ROWS
+        state = self.embedding(rows) + self.project(self.pretrained[rows[:, 0]])
+        states = [functional.dropout(state, 0.2, self.training)]
+        for step, layer in zip(LAYER_STEPS, self.layers, strict=True):
+            padded = functional.pad(states[-1], (0, 0, 1, 0))
+            window = functional.embedding(torch.from_numpy(given.windows(step)), padded)
+            with loop.bfloat16():
+                change = layer(window.flatten(1)).relu()
+            states.append(states[-1] + change)
+        return states
+
+    def forward(self, given: TaggerInput) -> torch.Tensor:
+        scores: torch.Tensor = self.output(self.states(given)[-1])
+        return scores
+
+
+def export(network: Network, sample: TaggerInput, folder: Path) -> None:
+    """Write the network in int8. The sample fixes the scales, so no answer depends on its batch."""
+    with torch.no_grad():
+        sizes = [state.abs().numpy() for state in network.states(sample)]
+    scales = [np.float32(np.quantile(size, _SHARE_NOT_CLIPPED) / 127) for size in sizes]
+    table = (network.embedding.weight + network.project(network.pretrained)).half()
+    _export_embedding(table, sample.rows.shape[1], folder / "embedding.onnx")
+    _export_layers(network, scales, folder / "layers.onnx")
+
+
+def _export_embedding(table: torch.Tensor, features: int, path: Path) -> None:
+    """The sum of each token's rows. Taken a feature at a time, they stay in the cache."""
+    graph = Graph()
+    by_feature = graph.op("Transpose", graph.input("rows", INT32, ["tokens", features]))
+    stored_once = graph.op("Identity", table)
+
+    def vectors(feature: int) -> str:
+        halves = graph.op("Gather", stored_once, graph.op("Gather", by_feature, feature))
+        return graph.op("Cast", halves, to=FLOAT)
+
+    total = vectors(0)
+    for feature in range(1, features):
+        total = graph.op("Add", total, vectors(feature))
+    graph.save(total, path)
+
+
+def _export_layers(network: Network, scales: list[np.float32], path: Path) -> None:
+    graph = Graph()
+    state = graph.input("state", FLOAT, ["tokens", WIDTH])
+    windows = {step: graph.input(f"windows {step}", INT32, ["tokens", 3]) for step in STEPS}
+    for step, layer, scale in zip(LAYER_STEPS, network.layers, scales[:-1], strict=True):
+        assert isinstance(layer, nn.Linear)
+        as_bytes = graph.op("QuantizeLinear", state, scale, _ZERO)
+        padded = graph.op("Pad", as_bytes, [1, 0, 0, 0], _ZERO)
+        window = graph.op("Flatten", graph.op("Gather", padded, windows[step]))
+        state = graph.op("Add", state, graph.op("Relu", _product(graph, window, scale, layer)))
+    as_bytes = graph.op("QuantizeLinear", state, scales[-1], _ZERO)
+    graph.save(_product(graph, as_bytes, scales[-1], network.output), path)
+
+
+def _product(graph: Graph, as_bytes: str, scale: np.float32, layer: nn.Linear) -> str:
+    weights = layer.weight.detach().numpy().T
+    weight_scales = np.abs(weights).max(0) / np.float32(_LARGEST_WEIGHT)
+    integers = np.ascontiguousarray(np.rint(weights / weight_scales), np.int8)
+    # The empty name leaves out the weights' zero point.
+    inputs = [as_bytes, integers, scale, weight_scales, _ZERO, "", layer.bias]
+    return graph.op("MatMulIntegerToFloat", *inputs, domain="com.microsoft")

@@ -1,0 +1,90 @@
+"""Fit the weights that decide between a user's own senses and WordNet's.
+
+Run `python -m training.weights.own_senses DATABASE` after the default model has changed. It learns from
+the tuning half of the benchmarks' jargon, and writes wsdengine/models/own-senses.json.
+"""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated, NamedTuple
+
+import numpy as np
+import typer
+from scipy.optimize import minimize
+
+import wsdengine
+from benchmarks import jargon
+from wsdengine.methods.log_linear import LogLinear
+from wsdengine.methods.neural.own_senses import SPELLING, WEIGHTS_FILE
+
+_IMPORTANCE_OF_LAYOUT = {jargon.ALONE: 1.0, jargon.ONE_FIELD: 0.5, jargon.MIXED: 0.5}
+_IMPORTANCE_OF_OTHER_USES = 1.5
+"""To take a use that belongs to WordNet is worse than to miss one."""
+
+
+class _Case(NamedTuple):
+    is_meant: bool
+    importance: float
+    features: dict[str, float]
+
+
+def main(
+    database: Annotated[Path, typer.Argument(exists=True, help="A SQLite file with WordNet.")],
+    work: Annotated[Path, typer.Option(help="It keeps copies with the jargon loaded.")] = Path(
+        "training-work"
+    ),
+) -> None:
+    work.mkdir(parents=True, exist_ok=True)
+    cases: list[_Case] = []
+    for examples in jargon.EXAMPLE_COUNTS:
+        with wsdengine.Disambiguator(db=jargon.database(database, work, examples)) as engine:
+            for layout in jargon.LAYOUTS:
+                cases += _cases(engine, layout)
+    WEIGHTS_FILE.write_text(json.dumps(_fitted(cases), indent=1) + "\n")
+    print(WEIGHTS_FILE.read_text())
+
+
+def _cases(engine: wsdengine.Disambiguator, layout: str) -> Iterator[_Case]:
+    """A case for each use whose candidates include its jargon sense and another."""
+    documents = jargon.documents("tuning", layout)
+    named = [wsdengine.Document(str(number), one.text) for number, one in enumerate(documents)]
+    hybrid = engine.workbench.method(engine.settings)
+    with engine.holding(named):
+        for whole in engine.workbench.batches(hybrid):
+            of_passage = [documents[int(passage.document)] for passage in whole.passages]
+            places = zip(whole.targets.passage, whole.targets.start, strict=True)
+            labels = [of_passage[passage].uses.get(start) for passage, start in places]
+            uses = [use for use in labels if use]
+            batch = hybrid.candidates(whole.only(np.array([bool(use) for use in labels])))
+            features = hybrid.own_senses.features(batch, LogLinear.score(hybrid, batch))
+            details = engine.lexicon.details(batch.sense.tolist())
+            for candidate in np.flatnonzero(features["own sense"]):
+                use = uses[batch.candidates.owner[candidate]]
+                if details[batch.sense[candidate]].definition == use.sense.definition:
+                    importance = 1 if use.is_meant else _IMPORTANCE_OF_OTHER_USES
+                    yield _Case(
+                        is_meant=use.is_meant,
+                        importance=importance * _IMPORTANCE_OF_LAYOUT[layout],
+                        features={name: values[candidate] for name, values in features.items()},
+                    )
+
+
+def _fitted(cases: list[_Case]) -> dict[str, float]:
+    """By logistic regression."""
+    names = [name for name in cases[0].features if name != SPELLING]
+    table = np.array([[case.features[name] for name in names] for case in cases])
+    spelling = np.array([case.features[SPELLING] for case in cases])
+    sign = np.array([1 if case.is_meant else -1 for case in cases])
+    importance = np.array([case.importance for case in cases])
+
+    def loss(weights: np.ndarray) -> float:
+        log_odds = table @ weights + spelling
+        return float(np.average(np.logaddexp(0, -sign * log_odds), weights=importance))
+
+    best = minimize(loss, np.zeros(len(names))).x.round(3).tolist()
+    return dict(zip(names, best, strict=True)) | {SPELLING: 1.0}
+
+
+if __name__ == "__main__":
+    typer.run(main)

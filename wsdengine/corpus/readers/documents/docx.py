@@ -1,0 +1,116 @@
+"""Word documents, as they read with all tracked changes accepted."""
+
+import posixpath
+import zipfile
+from collections.abc import Iterator
+
+from wsdengine.corpus.readers import packages
+from wsdengine.corpus.readers.base import Input
+from wsdengine.corpus.readers.documents.flow import description
+from wsdengine.corpus.readers.documents.xml_flow import Element, Walker, attribute, local_name
+from wsdengine.errors import InputError
+from wsdengine.records import Document
+
+_CHARACTERS = {"tab": " ", "ptab": " ", "sym": " ", "noBreakHyphen": "-"}
+
+
+def read(file: Input) -> Iterator[Document]:
+    package = packages.open_package(file)
+    top_parts = _related_parts(package, "")
+    main_part = top_parts.get("officeDocument", "word/document.xml")
+    body = packages.parse_member(package, main_part).find("{*}body")
+    if body is None:
+        raise InputError("it is not a Word document; correct its name, or name its --format")
+    text = _WordWalker(_notes(package, main_part)).text(body)
+    yield file.document(text, _metadata(package, top_parts.get("core-properties")))
+
+
+def _related_parts(package: zipfile.ZipFile, part: str) -> dict[str, str]:
+    """The members that a part, or else the whole package, refers to, by their role."""
+    folder, name = posixpath.split(part)
+    listing = posixpath.join(folder, "_rels", f"{name}.rels")
+    members = set(package.namelist())
+    related = {}
+    for relation in packages.parse_member(package, listing) if listing in members else ():
+        target = posixpath.normpath(posixpath.join(folder, relation.get("Target", ""))).lstrip("/")
+        if target in members:
+            related[relation.get("Type", "").rpartition("/")[2]] = target
+    return related
+
+
+def _notes(package: zipfile.ZipFile, main_part: str) -> dict[tuple[str, str | None], Element]:
+    """Each note, by the tag and the id that refer to it."""
+    related = _related_parts(package, main_part)
+    notes = {}
+    for role in ("footnotes", "endnotes"):
+        for note in packages.parse_member(package, related[role]) if role in related else ():
+            notes[f"{local_name(note)}Reference", attribute(note, "id")] = note
+    return notes
+
+
+def _metadata(package: zipfile.ZipFile, part: str | None) -> dict[str, str]:
+    if part is None:
+        return {}
+    properties = packages.parse_member(package, part)
+    return description(
+        title=properties.findtext("{*}title"),
+        author=properties.findtext("{*}creator"),
+        date=properties.findtext("{*}created"),
+    )
+
+
+class _WordWalker(Walker):
+    # `Fallback` repeats a text box for old programs, and `rt` is a pronunciation guide.
+    left_out = frozenset(["Fallback", "del", "moveFrom", "oMath", "pPr", "rPr", "rt", "sdtPr"])
+    boxes = frozenset(["txbxContent"])
+
+    def __init__(self, notes: dict[tuple[str, str | None], Element]) -> None:
+        super().__init__()
+        self._unread_notes = notes
+
+    def read_characters(self, characters: str | None) -> None:
+        """Only <t> holds text. What stands elsewhere is a field's code or a measurement."""
+
+    def visit(self, element: Element, name: str) -> None:
+        if name == "t":
+            self.flow.add(element.text or "")
+        elif name == "r":
+            self._read_run(element)
+        elif name == "p":
+            self.read_content(element)
+            if element.find("{*}pPr/{*}rPr/{*}del") is None:  # Else its end was deleted.
+                self.end_paragraph()
+        elif name in _CHARACTERS:
+            self.flow.add(_CHARACTERS[name])
+        elif name in ("br", "cr"):
+            self.flow.end_line()
+        elif name in ("footnoteReference", "endnoteReference"):
+            note = self._unread_notes.pop((name, attribute(element, "id")), None)
+            if note is not None:
+                self.add_note(note)
+        elif name == "altChunk":
+            raise InputError("its text is in an embedded file; open it in Word and save it again")
+        elif not _is_unwritten(element, name):
+            super().visit(element, name)
+
+    def _read_run(self, run: Element) -> None:
+        style = run.find("{*}rPr")
+        if style is None:
+            self.read_content(run)
+        elif _is_on(style.find("{*}vanish")):
+            return
+        elif attribute(style.find("{*}vertAlign"), "val") == "superscript":
+            self.read_raised(run)
+        else:
+            self.read_content(run)
+
+
+def _is_unwritten(element: Element, name: str) -> bool:
+    """A deleted row of a table, or a form's prompt such as "Click here to enter text"."""
+    if name == "tr":
+        return element.find("{*}trPr/{*}del") is not None
+    return name == "sdt" and _is_on(element.find("{*}sdtPr/{*}showingPlcHdr"))
+
+
+def _is_on(switch: Element) -> bool:
+    return switch is not None and attribute(switch, "val") not in ("0", "false", "off")

@@ -1,0 +1,1 @@
+"""Readers of formats that hold a document in each row, such as CSV, Excel and JSON."""

@@ -1,0 +1,1 @@
+"""Cut text into passages, sentences and tokens."""
