@@ -1,6 +1,7 @@
 """Fit the weights that decide between a user's own senses and WordNet's.
 
-Run `python -m training.weights.own_senses DATABASE` after the default model has changed. It learns from
+Run `python -m training.weights.own_senses DATABASE` after the default model has changed.
+It learns from
 the tuning half of the benchmarks' jargon, and writes wsdengine/models/own-senses.json.
 """
 

@@ -12,7 +12,7 @@ from wsdengine.runs.worker import Worker
 MODEL_PATH_OPTIONS = ("model", "encoder")
 
 LEARNING_VERSION = 1
-"""Raise it when the same lessons would give other answers. methods/learning/taught.py applies them."""
+"""Raise it when the same lessons would give other answers. methods/learning/ applies them."""
 
 
 class Ingredients(NamedTuple):
