@@ -6,8 +6,12 @@ from wsdengine.errors import InputError
 
 
 def pairs(given: Iterable[str] | None) -> dict[str, str]:
-    """The last value given for each key."""
-    return {key: values[-1] for key, values in conditions(given).items()}
+    """The value given for each key, where a key can have only one."""
+    values_by_key = conditions(given)
+    for key, values in values_by_key.items():
+        if len(values) > 1:
+            raise InputError(f"{key} takes one value, and is given {len(values)} times. Keep one.")
+    return {key: values[0] for key, values in values_by_key.items()}
 
 
 def conditions(given: Iterable[str] | None) -> dict[str, list[str]]:

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 import spacy
 from spacy.tokens import Doc, DocBin
+from spacy.tokens.underscore import Underscore
 
 import wsdengine
 from tests.support import wordnets
@@ -94,6 +95,7 @@ def test_spacy_finds_it_without_an_import_and_without_loading_the_engine(tmp_pat
     (installed / "entry_points.txt").write_text(f"[spacy_factories]\nwsdengine = {factory}\n")
     code = (
         "import sys, spacy; assert spacy.blank('en').has_factory('wsdengine'); "
+        "assert not spacy.tokens.Token.has_extension('sense'); "
         f"assert '{spacy_component.__name__}' in sys.modules and 'sqlalchemy' not in sys.modules"
     )
     subprocess.run([sys.executable, "-c", code], check=True, cwd=tmp_path)
@@ -106,3 +108,24 @@ def test_a_password_is_kept_out_of_the_saved_config(url):
     with pytest.raises(wsdengine.InputError, match="PGPASSWORD") as refusal:
         spacy.blank("en").add_pipe("wsdengine", config={"db": url})
     assert "secret" not in str(refusal.value)
+
+
+def test_another_programs_extension_is_left_alone(sqlite, monkeypatch):
+    monkeypatch.setattr(Underscore, "token_extensions", {"sense": ("theirs", None, None, None)})
+    nlp = spacy.blank("en")
+    nlp.add_pipe("wsdengine", config={"method": "gloss-dfr"})
+    dog = nlp(TEXTS[0])[1]
+    assert (dog._.sense, dog._.assignment.lemma) == ("theirs", "dog")
+
+
+@pytest.mark.parametrize("place", [{"before": "wsdengine"}, {"after": "wsdengine"}])
+def test_merged_entities_give_no_word_a_neighbours_sense(nlp, place):
+    patterns = [{"label": "ORG", "pattern": name} for name in ("river bank", "hot dog")]
+    nlp.add_pipe("entity_ruler", first=True).add_patterns(patterns)
+    nlp.add_pipe("merge_entities", **place)
+    doc = nlp("We ate a hot dog at the river bank, and the mouse ran.")
+    lemmas = {"ate": "eat", "hot dog": "hot dog", "mouse": "mouse", "ran": "run"}
+    for copy in (Doc(nlp.vocab).from_bytes(doc.to_bytes()), doc):
+        assert {t.text: t._.assignment.lemma for t in copy if t._.sense} == lemmas
+        spans = [(span.text, span.label_) for span in copy.spans["senses"]]
+        assert spans == [(token.text, token._.sense) for token in copy if token._.sense]

@@ -234,3 +234,30 @@ def test_debug_shows_the_log_and_the_traceback(cli, monkeypatch):
         assert result.status == 1
         for part in ("a detail", "noise", "Traceback", "KeyError: 'the cause'"):
             assert part in result.err
+
+
+def test_an_option_that_takes_one_value_is_refused_twice(cli, sqlite):
+    for name, command in commands():
+        options = [option for option in command.params if option.param_type_name == "option"]
+        for option in options[:1] + options[-1:]:
+            if not (option.multiple or option.is_flag):
+                flag = option.opts[0]
+                status, _, error = cli(*name.split(), flag, "1", f"{flag}=2")
+                assert status == 2 and f"{flag} takes one value" in error
+    twice = cli("disambiguate", "dog", "--method", "random", "--set", "seed=1", "--set", "seed=2")
+    assert twice.status == 1 and "seed takes one value" in twice.err
+
+
+def test_help_lists_every_command_under_a_job_with_research_last(cli):
+    sections = cli("--help").out.split("\n\n")
+    assert sections[-1].startswith("Research") and "table1" in sections[-1]
+    assert not any(section.startswith("Commands") for section in sections)
+
+
+def test_a_run_is_never_taken_for_another_corpuss(cli, sqlite, docs):
+    for name in ("first", "second"):
+        wsdengine.annotate(docs, corpus=name, method="first-sense")
+    assert "current run of first" in cli("runs", "use", 1).out
+    for verb in ("use", "drop"):
+        assert "belongs to first" in cli("runs", verb, 1, "--corpus", "second").err
+    assert "run 1 of first" in cli("runs", "drop", 1).out

@@ -173,3 +173,28 @@ def test_arrays_that_are_cut_short_are_refused():
     assert len(arrays.decompress([stored[:1000], stored[1000:]])["values"]) == 100_000
     with pytest.raises(wsdengine.DatabaseError, match="cut short"):
         arrays.decompress([stored[:-1000]])
+
+
+def test_a_user_who_cannot_write_to_the_folder_never_reads_half_a_write(sqlite, monkeypatch):
+    def write(number):
+        with closing(sqlite3.connect(sqlite, isolation_level=None)) as owner:
+            owner.execute(f"CREATE TABLE mine{number} AS SELECT zeroblob(99999) AS data")
+
+    def count(session):
+        return session.value(sa.text("SELECT count(*) FROM sqlite_schema WHERE name LIKE 'mine%'"))
+
+    monkeypatch.setattr("os.access", lambda *_: False)  # Root could write to any folder.
+    with opened(sqlite) as guest:
+        write(1)
+        with guest.read() as session:
+            assert count(session) == 1
+        with pytest.raises(wsdengine.WsdError, match="not damaged"), guest.read() as session:
+            write(2)
+            count(session)
+        # While the owner is at work there is a log, and each transaction sees one state.
+        with closing(sqlite3.connect(sqlite)) as owner:
+            owner.execute("SELECT * FROM mine1")
+            with guest.read() as session:
+                assert count(session) == 2
+                write(3)
+                assert count(session) == 2

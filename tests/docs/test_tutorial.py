@@ -49,7 +49,7 @@ def test_the_tutorial(follow):
 
 
 def test_the_linguists_recipe(follow):
-    printed = follow(recipe("a linguist"), "letters.db")
+    printed = follow(recipe("a linguist").replace("--run ID", "--run 1"), "letters.db")
     assert re.search(r"^1850\.\.1899 +mouse\.n\.01 +\S+ +[1-9]", printed, re.MULTILINE)
     assert re.search(r"^2000\.\.2049 +mouse\.n\.04 +\S+ +[1-9]", printed, re.MULTILINE)
     assert "<svg" in Path("mouse.svg").read_text()

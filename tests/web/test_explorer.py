@@ -207,9 +207,23 @@ def test_other_addresses_demand_a_token(sqlite):
         assert client.get(address).status_code == 401
     assert client.get("/api/corpora", headers={"Authorization": f"Bearer {TOKEN}"}).json
     response = client.get(f"/word?token={TOKEN}&word=bank")
-    assert response.location == "http://localhost/word?word=bank"
+    behind_proxy = urljoin("https://proxy.test/word?token=x", response.location)
+    assert behind_proxy == "https://proxy.test/word?word=bank"
     assert "HttpOnly" in response.headers["Set-Cookie"]
-    assert client.get(response.location).status_code == 200
+    assert client.get("/word?word=bank").status_code == 200
+    response = client.get(f"/?token={TOKEN}", headers={"X-Forwarded-Proto": "https"})
+    assert urljoin("https://proxy.test/?token=x", response.location) == "https://proxy.test/"
+    assert "Secure" in response.headers["Set-Cookie"]
+
+
+def test_deep_json_and_repeated_parameters_are_refused(sqlite):
+    client = client_for(sqlite)
+    for name in ("disambiguate", "correct", "learn"):
+        for depth in (500, 100_000):
+            body = '{"corpus": ' + "[" * depth + "]" * depth + "}"
+            response = client.post(f"/api/{name}", data=body, content_type="application/json")
+            assert response.status_code == 400
+    assert "one value" in client.get("/api/senses?word=bank&word=dog").json["error"]
 
 
 def test_the_command_serves_on_loopback_until_ctrl_c(sqlite):

@@ -79,11 +79,18 @@ class Browser:
 @pytest.fixture(
     scope="module", params=[chromium, firefox] if shutil.which("geckodriver") else [chromium]
 )
-def browser(request):
+def _running_browser(request):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("SE_OFFLINE", "true")
         with request.param() as driver:
             yield Browser(driver)
+
+
+@pytest.fixture
+def browser(_running_browser):
+    """Any message on the browser's console fails the test."""
+    yield _running_browser
+    assert _running_browser.errors() == []
 
 
 @pytest.fixture
@@ -130,7 +137,6 @@ def test_the_report_shows_markup_as_text_and_its_card_follows_the_focus(browser,
     assert browser.find("#card-word").text == browser.find(".selected").text == "bank"
     browser.press(Keys.ESCAPE)
     assert not browser.find("#card").is_displayed()
-    assert browser.errors() == []
 
 
 def test_the_report_looks_words_up_and_fits_a_phone(browser, report):
@@ -144,7 +150,6 @@ def test_the_report_looks_words_up_and_fits_a_phone(browser, report):
     assert browser.find("#card-definition").size["width"] > 0.75 * PHONE
     browser.find("#card-close").click()
     assert not browser.find("#card").is_displayed()
-    assert browser.errors() == []
 
 
 def test_a_word_is_corrected_by_keyboard_and_by_pointer(browser, explorer):
@@ -166,7 +171,28 @@ def test_a_word_is_corrected_by_keyboard_and_by_pointer(browser, explorer):
     browser.wait_for("#card-status", "Saved")
     assert corrections() == [("bank", key("bank", "shore"))]
     assert "sloping land" in browser.find("#card-definition").text
-    assert browser.errors() == []
+
+
+def test_the_card_acts_on_the_word_that_it_shows_through_several_corrections(browser, explorer):
+    browser.open(f"{explorer}/document?document=0")
+
+    def choose(word, choice, status):
+        browser.find(f".word[data-start='{MARKUP.index(word)}']").click()
+        assert browser.find("#card-word").text == word
+        browser.wait_for(f"#card button[data-choice='{choice}']").click()
+        browser.wait_for("#card-status", status)
+        assert len(browser.driver.find_elements(By.CSS_SELECTOR, ".word[tabindex='0']")) == 1
+
+    choose("bank", key("bank", "shore"), "Saved")
+    choose("dog", "none", "Saved")
+    assert sorted(corrections()) == [("bank", key("bank", "shore")), ("dog", None)]
+    choose("bank", "undo", "undone")
+    assert corrections() == [("dog", None)]
+    browser.press(Keys.HOME)
+    browser.wait_for("#card-choices", "Undo")
+    browser.press("u")
+    browser.wait_for("#card-status", "undone")
+    assert corrections() == []
 
 
 def test_the_queue_is_reviewed_and_learned_from(browser, explorer):
@@ -180,7 +206,6 @@ def test_the_queue_is_reviewed_and_learned_from(browser, explorer):
     browser.find("#learn").click()
     browser.wait_for("#learn-status", "Learned")
     assert len(wsdengine.list_runs()) == 2
-    assert browser.errors() == []
 
 
 def test_no_page_is_wider_than_a_phone(browser, explorer):
@@ -196,4 +221,3 @@ def test_no_page_is_wider_than_a_phone(browser, explorer):
     ):
         browser.open(f"{explorer}/{page}", PHONE)
         assert browser.overflow() == 0, page
-    assert browser.errors() == []

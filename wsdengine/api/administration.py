@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from wsdengine.api.opening import ensure_lexicon, opened
+from wsdengine.api.opening import ensure_lexicon, find_corpus, opened
 from wsdengine.corpus import corpora, reading
 from wsdengine.db import migration
 from wsdengine.db.urls import Address
@@ -72,16 +72,20 @@ def list_runs(*, db: Address = None) -> list[RunInfo]:
         return registry.listing(session)
 
 
-def use_run(run: int, *, db: Address = None) -> int | None:
+def use_run(run: int, *, db: Address = None, corpus: str | None = None) -> int | None:
     """Make a run its corpus's current one. Returns the run that was."""
-    with opened(db) as database, database.write() as session:
-        return registry.publish(session, run)
+    with opened(db) as database:
+        find_corpus(database, corpus, run)
+        with database.write() as session:
+            return registry.publish(session, run)
 
 
-def drop_run(run: int, *, db: Address = None) -> None:
+def drop_run(run: int, *, db: Address = None, corpus: str | None = None) -> None:
     """Delete a run and its rows."""
-    with opened(db) as database, database.write() as session:
-        registry.drop(session, run)
+    with opened(db) as database:
+        find_corpus(database, corpus, run)
+        with database.write() as session:
+            registry.drop(session, run)
 
 
 def upgrade_db(*, db: Address = None) -> str:

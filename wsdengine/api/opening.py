@@ -78,7 +78,10 @@ def find_corpus(database: Database, name: str | None, run: int | None = None) ->
         corpus_id = registry.find(session, run).corpus_id
         corpus = session.one_as(CorpusRow, tables.corpora.select().filter_by(id=corpus_id))
     if name not in (None, corpus.name):
-        raise InputError(f"Run {run} belongs to {corpus.name}, not {name}. Leave out --corpus.")
+        raise InputError(
+            f"Run {run} belongs to {corpus.name}, not {name}. "
+            "`wsdengine runs list` shows the runs of each corpus."
+        )
     return corpus
 
 

@@ -102,23 +102,32 @@ def _run_in_brief(run: "RunInfo") -> dict[str, Any]:
     }
 
 
+_CorpusOfRun = Annotated[
+    str | None, Option(metavar="NAME", help="Refuse a run that is another corpus's.")
+]
+
+
 @runs.command("use")
-def use_run(run: int, db: Db = None) -> None:
-    """Make a run the one that sense_assignments shows."""
-    previous = wsdengine.use_run(run, db=db)
+def use_run(run: int, db: Db = None, corpus: _CorpusOfRun = None) -> None:
+    """Make a run the one that sense_assignments shows for its corpus."""
+    previous = wsdengine.use_run(run, db=db, corpus=corpus)
+    listed = wsdengine.list_runs(db=db)
+    used = next(info for info in listed if info.run == run)
     back = "" if previous in (None, run) else f" To go back: wsdengine runs use {previous}"
-    output.say(f"Run {run} is now the current run.{back}")
-    if any(info.run == run and info.status != "complete" for info in wsdengine.list_runs(db=db)):
+    output.say(f"Run {run} is now the current run of {used.corpus}.{back}")
+    if any(info.corpus != used.corpus for info in listed):
+        output.say("No other corpus has changed. Each has its own runs, which `runs list` shows.")
+    if used.status != "complete":
         output.say("It is incomplete. To finish it, repeat the command that made it.")
 
 
 @runs.command("drop")
-def drop_run(run: int, db: Db = None) -> None:
+def drop_run(run: int, db: Db = None, corpus: _CorpusOfRun = None) -> None:
     """Delete a run and its rows."""
-    was_current = any(info.run == run and info.is_current for info in wsdengine.list_runs(db=db))
-    wsdengine.drop_run(run, db=db)
-    note = " It was current; choose another with `runs use`." if was_current else ""
-    output.say(f"Dropped run {run}.{note}")
+    listed = {info.run: info for info in wsdengine.list_runs(db=db)}
+    wsdengine.drop_run(run, db=db, corpus=corpus)
+    note = " It was current; choose another with `runs use`." if listed[run].is_current else ""
+    output.say(f"Dropped run {run} of {listed[run].corpus}.{note}")
 
 
 @database.command("upgrade")

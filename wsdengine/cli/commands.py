@@ -16,23 +16,20 @@ from wsdengine.cli import (
     serving,
     statistics,
 )
-from wsdengine.cli.parameters import group
+from wsdengine.cli.groups import add_commands, group
 
 app = group("Give each content word in your documents a WordNet sense, and ask questions in SQL.")
 # `--help` lists the commands in this order.
-for module in (
-    annotating,
-    one_string,
-    asking,
-    statistics,
-    serving,
-    feedback,
-    exporting,
-    explaining,
-    research,
-    administration,
-):
-    app.add_typer(module.app)
+add_commands(app, "Annotating", annotating.app)
+add_commands(app, "Annotating", one_string.app)
+add_commands(app, "Asking", asking.app)
+add_commands(app, "Asking", statistics.app)
+add_commands(app, "Exploring and sharing", serving.app)
+add_commands(app, "Exploring and sharing", exporting.app)
+add_commands(app, "Checking and teaching", explaining.app)
+add_commands(app, "Checking and teaching", feedback.app)
+add_commands(app, "Looking after the database", administration.app)
+add_commands(app, "Research on methods", research.app)
 
 
 def _show_version(is_wanted: bool) -> None:

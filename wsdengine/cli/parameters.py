@@ -3,9 +3,9 @@
 from enum import StrEnum
 from typing import Annotated
 
-import typer
 from typer import Option
 
+from wsdengine.cli.groups import group as group
 from wsdengine.pairs import pairs as pairs
 
 
@@ -49,14 +49,3 @@ MinConfidence = Annotated[
 ]
 Output = Annotated[Format, Option("--format", help="How to print the result.")]
 Overwrite = Annotated[bool, Option("--overwrite", help="Replace the file if it exists.")]
-
-
-def group(help: str | None = None) -> typer.Typer:
-    return typer.Typer(
-        help=help,
-        no_args_is_help=True,
-        add_completion=False,
-        rich_markup_mode=None,  # Importing rich would double the time that --help takes.
-        pretty_exceptions_enable=False,  # They print local variables, and so passwords.
-        context_settings={"help_option_names": ["-h", "--help"]},
-    )

@@ -150,7 +150,7 @@ class Database:
     def transaction(self, mode: Mode, wait: bool = True) -> Iterator[Session]:
         """Without `wait`, a passing fault such as a lock raises TransientError at once."""
         connection = retry(lambda: self._begin(mode)) if wait else self._begin(mode)
-        with self.errors(), connection:
+        with self.errors(), connection, self.dialect.reading_one_state(connection):
             yield Session(connection, self.dialect)
             # Reading is rolled back: even a read-only query can call a function that deletes.
             if mode != "read":

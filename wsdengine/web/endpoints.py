@@ -78,7 +78,7 @@ class _Corrections(_Body):
 @blueprint.post("/disambiguate")
 def disambiguate() -> Response:
     site = current_site()
-    body = questions.checked(_Texts, request.get_json())
+    body = questions.checked(_Texts, _request_json())
     lexicon = tagger = None
     corpora = {info.corpus: info for info in wsdengine.list_corpora(db=site.db)}
     only_corpus = next(iter(corpora)) if len(corpora) == 1 else None
@@ -93,7 +93,7 @@ def disambiguate() -> Response:
 def correct() -> Response:
     _refuse_if_read_only()
     site = current_site()
-    body = questions.checked(_Corrections, request.get_json())
+    body = questions.checked(_Corrections, _request_json())
     changes = [wsdengine.Correction(**change.model_dump()) for change in body.corrections]
     return json_response(wsdengine.correct(changes, db=site.db, corpus=body.corpus or site.corpus))
 
@@ -102,10 +102,17 @@ def correct() -> Response:
 def learn() -> Response:
     _refuse_if_read_only()
     site = current_site()
-    body = questions.checked(_Body, request.get_json())
+    body = questions.checked(_Body, _request_json())
     return json_response(wsdengine.learn(db=site.db, corpus=body.corpus or site.corpus))
 
 
 def _refuse_if_read_only() -> None:
     if current_site().read_only:
         abort(403, "This explorer is read-only. Start it without --read-only to make changes.")
+
+
+def _request_json() -> object:
+    try:
+        return request.get_json()
+    except RecursionError:
+        abort(400, "The JSON is nested too deeply. Send one object with the documented fields.")

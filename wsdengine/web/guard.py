@@ -8,7 +8,7 @@ each request are checked too. On other addresses a token takes the place of the 
 import ipaddress
 import secrets
 from dataclasses import dataclass
-from urllib.parse import urlencode, urlsplit
+from urllib.parse import quote, urlencode, urlsplit
 
 from flask import Response, abort, redirect, request
 from werkzeug.wrappers import Response as BaseResponse
@@ -50,9 +50,9 @@ class Guard:
         bearer = request.headers.get("Authorization", "").removeprefix("Bearer ")
         if request.method == "GET" and _is_same(request.args.get("token", ""), token):
             # The token moves into a cookie, so that it is not in the links that people pass on.
-            rest = [item for item in request.args.items(multi=True) if item[0] != "token"]
-            response = redirect(f"{request.base_url}?{urlencode(rest)}".removesuffix("?"))
-            response.set_cookie(cookie, token, httponly=True, samesite="Lax")
+            response = redirect(_address_without_token())
+            is_https = request.headers.get("X-Forwarded-Proto") == "https"
+            response.set_cookie(cookie, token, httponly=True, samesite="Lax", secure=is_https)
             return response
         if not (_is_same(bearer, token) or _is_same(request.cookies.get(cookie, ""), token)):
             abort(401, "This explorer needs its token. Open the whole address that it printed.")
@@ -62,6 +62,13 @@ class Guard:
 def add_headers(response: Response) -> Response:
     response.headers.update(_HEADERS)
     return response
+
+
+def _address_without_token() -> str:
+    """It is relative, because only the browser knows the scheme and the host of a proxy."""
+    page = quote(request.path.rpartition("/")[2])
+    rest = [item for item in request.args.items(multi=True) if item[0] != "token"]
+    return f"./{page}?{urlencode(rest)}".removesuffix("?")
 
 
 def _is_same(given: str, token: str) -> bool:

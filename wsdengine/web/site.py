@@ -9,6 +9,7 @@ from flask import current_app, request
 
 import wsdengine
 from wsdengine.db.urls import Address
+from wsdengine.errors import InputError
 from wsdengine.web import questions
 
 _SECONDS_REMEMBERED = {"overview": 3600, "lemmas": 3600, "review": 600, "fields": 30}
@@ -70,6 +71,9 @@ def given_parameters() -> dict[str, Any]:
     """The address's parameters. A form sends its blank fields too, and those are dropped."""
     parameters: dict[str, Any] = {}
     for name, values in request.args.lists():
-        if filled := [value for value in values if value]:
-            parameters[name] = filled if name == "where" else filled[-1]
+        filled = [value for value in values if value]
+        if name != "where" and len(set(filled)) > 1:
+            raise InputError(f"{name} takes one value, and the address has several. Keep one.")
+        if filled:
+            parameters[name] = filled if name == "where" else filled[0]
     return parameters

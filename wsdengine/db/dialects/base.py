@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import asdict, dataclass
 from string import Template
 from typing import Any, ClassVar, Literal
@@ -81,6 +81,10 @@ class Dialect(ABC):
     @abstractmethod
     def begin(self, connection: sa.Connection, mode: Mode) -> None:
         """Start a transaction, and take the lock that its mode needs."""
+
+    def reading_one_state(self, connection: sa.Connection) -> AbstractContextManager[None]:
+        """Wraps a transaction, and raises TransientError if it may have seen half of a write."""
+        return nullcontext()
 
     @abstractmethod
     def settle(self) -> None:

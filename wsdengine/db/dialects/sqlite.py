@@ -44,6 +44,11 @@ _REMEDIES = {
 }
 
 
+class _Connection(sqlite3.Connection):
+    unlocked_state: tuple[int, int] | None
+    """If it reads without locks: the file's time and size when it was opened."""
+
+
 class Sqlite(Dialect):
     name = "sqlite"
     spellings = Spellings(
@@ -67,23 +72,62 @@ class Sqlite(Dialect):
             raise DatabaseError(f"There is no database at {self.path}. Check the path.")
         if self.path and not self.path.parent.is_dir():
             raise DatabaseError(f"There is no folder {self.path.parent}. Create it first.")
-        pool = sa.QueuePool if self.path else StaticPool
+        # SQLite keeps its log beside the database, so a user needs the folder in order to write.
+        self._is_guest = self.path is not None and not os.access(self.path.parent, os.W_OK)
+        pool: type[sa.Pool] = sa.QueuePool if self.path else StaticPool
+        if self._is_guest:
+            pool = sa.NullPool  # Each transaction must look again for a writer's log.
         self.engine = sa.create_engine("sqlite://", creator=self._connect, poolclass=pool)
 
-    def _address(self) -> str:
-        if self.path is None:
-            return ":memory:"
-        if not self.path.exists() or os.access(self.path.parent, os.W_OK):
-            return self.path.as_uri()
-        # On read-only media a WAL database with no log opens only if it is declared unchanging.
-        has_log = Path(f"{self.path}-wal").exists()
-        return self.path.as_uri() + ("?mode=ro" if has_log else "?immutable=1")
-
     def _connect(self) -> sqlite3.Connection:
+        if self.path is None:
+            return self._open(":memory:")
+        if not self._is_guest or not self.path.exists():
+            return self._open(self.path.as_uri())
+        log = Path(f"{self.path}-wal")
+        if not log.exists():
+            # A guest cannot create the log, without which SQLite opens only an "immutable" file.
+            # It then takes no locks, so `reading_one_state` checks that nobody wrote meanwhile.
+            return self._open(f"{self.path.as_uri()}?immutable=1", self._file_state())
+        try:
+            return self._open(f"{self.path.as_uri()}?mode=ro")
+        except sqlite3.OperationalError as error:
+            # The writer may be just creating its log, or just deleting it.
+            raise TransientError(
+                f"Cannot read {log}: {error}. Get read access to it and to {self.path}-shm."
+            ) from None
+
+    def _file_state(self) -> tuple[int, int]:
+        status = Path(str(self.path)).stat()
+        return status.st_mtime_ns, status.st_size
+
+    @contextmanager
+    def reading_one_state(self, connection: sa.Connection) -> Iterator[None]:
+        opened_in = cast(_Connection, _driver(connection)).unlocked_state
+        try:
+            yield
+        except Exception:
+            # Pages from before and after a write look like damage, or give any other error.
+            self._require_state(opened_in)
+            raise
+        self._require_state(opened_in)
+
+    def _require_state(self, state: tuple[int, int] | None) -> None:
+        if state is not None and state != self._file_state():
+            raise TransientError(
+                f"Another program wrote to {self.label} while this one was reading it. It is "
+                "not damaged. Ask again, or get write access to its folder so that you can read "
+                "at any time."
+            )
+
+    def _open(
+        self, address: str, unlocked_state: tuple[int, int] | None = None
+    ) -> sqlite3.Connection:
         # Waits are short, and repeated from Python, because Ctrl-C cannot break into one.
-        connection = sqlite3.connect(
-            self._address(), uri=True, timeout=1, isolation_level=None, check_same_thread=False
+        connection = _Connection(
+            address, uri=True, timeout=1, isolation_level=None, check_same_thread=False
         )
+        connection.unlocked_state = unlocked_state
         for pragma in _PRAGMAS:
             connection.execute(f"PRAGMA {pragma}")
         # This lets signal handlers run, and so Ctrl-C stop, inside a long statement.

@@ -24,11 +24,12 @@ async function post(name, body) {
   return response.json();
 }
 
-// Runs `work`, and shows the message that it returns, or its error, in a status line.
+// Runs `work`, and shows any message that it returns, or its error, in a status line.
 async function reporting(status, work) {
   status.classList.remove("fault");
   try {
-    status.textContent = await work();
+    const message = await work();
+    if (message !== undefined) status.textContent = message;
   } catch (error) {
     status.textContent = error.message;
     status.classList.add("fault");
@@ -50,11 +51,26 @@ function correct(element, word, sense) {
 const choices = document.getElementById("card-choices");
 const cardStatus = document.getElementById("card-status");
 
+// The word that the card's buttons were made for. They act on no other.
+let wordOfChoices = null;
+
 async function loadChoices(word) {
   const html = await (await ask(address("/card/choices", placeOf(word)))).text();
-  // The server escaped this. An answer for a word that is no longer selected is dropped.
-  if (word === selectedWord) choices.innerHTML = html;
-  return "";
+  // An answer for a word that is no longer selected is dropped.
+  if (word === selectedWord) {
+    choices.innerHTML = html; // The server escaped this.
+    wordOfChoices = word;
+  }
+}
+
+// An answer can come after another word was selected, and must not seem to be about that word.
+function reportingOnCard(word, work) {
+  return reporting(cardStatus, async () => {
+    const message = await work().catch(error => {
+      throw word === selectedWord ? error : new Error(`“${word.textContent}”: ${error.message}`);
+    });
+    return word === selectedWord ? message : undefined;
+  });
 }
 
 async function refreshWord(word) {
@@ -63,6 +79,7 @@ async function refreshWord(word) {
   const fresh = await (await ask(url)).json();
   Object.assign(senses, fresh.senses);
   for (const [name, value] of Object.entries(fresh.attributes)) {
+    if (name === "tabindex") continue; // The text's tab stop stays where reader.js put it.
     if (value === null) word.removeAttribute(name);
     else word.setAttribute(name, value);
   }
@@ -83,14 +100,14 @@ card.addEventListener("selected", () => {
   cardStatus.textContent = "";
   // The pause spares the server while an arrow key is held down.
   clearTimeout(choicesTimer);
-  choicesTimer = setTimeout(() => reporting(cardStatus, () => loadChoices(word)), 80);
+  choicesTimer = setTimeout(() => reportingOnCard(word, () => loadChoices(word)), 80);
 });
 
 choices.addEventListener("click", event => {
   const sense = event.target.closest("button[data-choice]")?.dataset.choice;
-  const word = selectedWord;
+  const word = wordOfChoices;
   if (!sense) return;
-  reporting(cardStatus, async () => {
+  reportingOnCard(word, async () => {
     await correct(word, word.dataset.word ?? word.textContent, sense);
     await refreshWord(word);
     return sense === "undo" ? "The correction is undone." : "Saved.";

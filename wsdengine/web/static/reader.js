@@ -40,7 +40,9 @@ function selectWord(word) {
   selectedWord = word;
   word.classList.add("selected");
   // Each text is one tab stop, and the arrow keys move within it.
-  word.closest(".words").querySelector('.word[tabindex="0"]').tabIndex = -1;
+  for (const stop of word.closest(".words").querySelectorAll('.word[tabindex="0"]')) {
+    stop.tabIndex = -1;
+  }
   word.tabIndex = 0;
   fillCard(word);
   card.hidden = false;
