@@ -60,7 +60,7 @@ class SourceKind(StrEnum):
     PYTHON = "python"
 
 
-class Source(NamedTuple):
+class DocumentSource(NamedTuple):
     """Where documents come from. A document is only ever replaced from the same source.
 
     | kind   | root                              | member                            |
@@ -78,7 +78,7 @@ class Source(NamedTuple):
     root: str
     member: str = ""
 
-    def inside(self, member: str) -> "Source":
+    def inside(self, member: str) -> "DocumentSource":
         """The source of a member of this archive."""
         return self._replace(member=f"{self.member}/{member}" if self.member else member)
 
@@ -86,7 +86,7 @@ class Source(NamedTuple):
         return f"{self.member} in {self.root}" if self.member else self.root
 
 
-FROM_PYTHON = Source(SourceKind.PYTHON, "python")
+FROM_PYTHON = DocumentSource(SourceKind.PYTHON, "python")
 """The source of records that were given with none."""
 
 
@@ -108,7 +108,7 @@ class Document:
     name: str
     text: str
     metadata: Mapping[str, Any] = field(default_factory=dict)
-    source: Source | str = FROM_PYTHON
+    source: DocumentSource | str = FROM_PYTHON
     """Where it came from. From Python, any label will do, and allows a later replacement."""
     sentence_starts: list[int] | None = None
     given_words: list[GivenWord] | None = None

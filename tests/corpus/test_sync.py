@@ -19,15 +19,15 @@ from tests.conftest import rows, texts
 from wsdengine import Correction, Document
 from wsdengine.api.opening import opened
 from wsdengine.corpus import intake, moves, reading, sections
-from wsdengine.corpus.ingest import Target
+from wsdengine.corpus.ingest import Destination
 from wsdengine.corpus.notes import Notes
 from wsdengine.corpus.places import key_in_source
-from wsdengine.corpus.plan import Incoming, Stored, Verdict, plan
+from wsdengine.corpus.plan import Incoming, StoredVersion, Verdict, plan
 from wsdengine.corpus.readers.base import ReadOptions
 from wsdengine.corpus.sections import Splitter
 from wsdengine.corpus.sync import sync
 from wsdengine.db.tables import TextState
-from wsdengine.records import GivenWord, Part, Source, SourceKind
+from wsdengine.records import DocumentSource, GivenWord, Part, SourceKind
 from wsdengine.text.language import English
 
 A, B, C = "The dog ran.", "The bank keeps money.", "The mouse ate the cheese."
@@ -60,13 +60,16 @@ def correction_states(db=None):
 
 
 def test_the_plan_goes_by_source_and_key():
-    here, there = Source(SourceKind.FILE, "/a.csv"), Source(SourceKind.FILE, "/b.csv")
+    here, there = (
+        DocumentSource(SourceKind.FILE, "/a.csv"),
+        DocumentSource(SourceKind.FILE, "/b.csv"),
+    )
     stored = [
-        Stored(1, TextState.LIVE, "1", here, "1", "same"),
-        Stored(2, TextState.LIVE, "2", here, "2", "now"),
-        Stored(3, TextState.RETIRED, "2", here, "2", "before"),
-        Stored(4, TextState.LIVE, "3", here, "3", "old"),
-        Stored(5, TextState.LIVE, "4", here, "4", "met"),
+        StoredVersion(1, TextState.LIVE, "1", here, "1", "same"),
+        StoredVersion(2, TextState.LIVE, "2", here, "2", "now"),
+        StoredVersion(3, TextState.RETIRED, "2", here, "2", "before"),
+        StoredVersion(4, TextState.LIVE, "3", here, "3", "old"),
+        StoredVersion(5, TextState.LIVE, "4", here, "4", "met"),
     ]
     incoming = [
         Incoming("1", here, "1", "same"),
@@ -98,7 +101,7 @@ def test_the_plan_goes_by_source_and_key():
     ],
 )
 def test_a_key_does_not_depend_on_what_its_file_is_called(name, root, member, key):
-    assert key_in_source(name, Source(SourceKind.FILE, root, member)) == key
+    assert key_in_source(name, DocumentSource(SourceKind.FILE, root, member)) == key
 
 
 @pytest.mark.parametrize("later_fields", [{}, {"particle": "up", "is_target": False}])
@@ -461,7 +464,7 @@ class World:
         self.save()
         path, notes = self.top / folder, Notes()
         documents = reading.read_paths([path], ReadOptions(), notes)
-        target = Target(self.corpus, 1, Splitter(English(), detects_language=False))
+        target = Destination(self.corpus, 1, Splitter(English(), detects_language=False))
         return sync(self.database, target, documents, [reading.source_of(path)], notes, prune=prune)
 
 

@@ -12,7 +12,7 @@ from wsdengine.api.choosing import lexicon_of, tagger_of
 from wsdengine.api.opening import find_corpus, opened
 from wsdengine.api.sources import Documents
 from wsdengine.corpus import corpora, naming
-from wsdengine.corpus.ingest import Target
+from wsdengine.corpus.ingest import Destination
 from wsdengine.corpus.links import FileLinks
 from wsdengine.corpus.metadata import AddedMetadata
 from wsdengine.corpus.notes import Notes
@@ -170,7 +170,7 @@ def _ingested(
             existing = corpora.named(session, name)
         lexicon, origin = lexicon_of(database, existing, given.get("lexicon"), progress)
         worker = Worker(database, lexicon, tagger_of(existing, given.get("tagger")))
-        target = Target(
+        destination = Destination(
             corpus=name,
             lexicon_id=lexicon.id,
             splitter=Splitter.for_choice(worker.language, given.get("language")),
@@ -181,7 +181,7 @@ def _ingested(
         links = FileLinks(database, existing, reading.scope)
         documents = links.each_file_once(chain(first, reading.documents), notes)
         report = sync(
-            database, target, documents, reading.scope, notes, prune=prune, progress=progress
+            database, destination, documents, reading.scope, notes, prune=prune, progress=progress
         )
         with database.read() as session:
             row = corpora.named(session, name)

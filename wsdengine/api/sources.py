@@ -11,7 +11,7 @@ from wsdengine.corpus.readers.base import ReadOptions
 from wsdengine.corpus.readers.tables import databases, python_records
 from wsdengine.errors import InputError
 from wsdengine.files import PathLike
-from wsdengine.records import FROM_PYTHON, Document, Source, SqlSource
+from wsdengine.records import FROM_PYTHON, Document, DocumentSource, SqlSource
 
 Documents = PathLike | SqlSource | Iterable[Any]
 """A path, several paths, a SqlSource, a data frame, or any iterable of records."""
@@ -19,7 +19,7 @@ Documents = PathLike | SqlSource | Iterable[Any]
 
 class Reading(NamedTuple):
     default_corpus: str
-    scope: list[Source]
+    scope: list[DocumentSource]
     """The sources that are read, and so the only ones that may be pruned."""
     documents: Iterator[Document]
 

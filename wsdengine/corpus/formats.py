@@ -85,7 +85,7 @@ _BY_SUFFIX = {suffix: format for format in FORMATS for suffix in format.suffixes
 
 
 def recognise(file_name: str, opening: str) -> Format:
-    """By the file's first characters, else by its name. What nothing claims is plain text."""
+    """A file's format, by its first characters or else its name. The default is plain text."""
     for format in FORMATS:
         if format.opening and re.match(format.opening, opening):
             return format

@@ -1,4 +1,4 @@
-"""Carry out the plan for one group of documents, in one transaction."""
+"""Store one group of documents in one transaction: add the new, and update the changed."""
 
 from collections import Counter
 from collections.abc import Callable, Container, Iterator, Sequence
@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from wsdengine.corpus import corpora, intake, texts
-from wsdengine.corpus.intake import Entry
+from wsdengine.corpus.intake import Prepared
 from wsdengine.corpus.passages import TextRow, TextWriter, as_json
-from wsdengine.corpus.plan import Change, Stored, Verdict, free_names, plan
+from wsdengine.corpus.plan import Change, StoredVersion, Verdict, free_names, plan
 from wsdengine.corpus.sections import Section, Splitter, WrongLanguageError
 from wsdengine.corpus.texts import StoredTexts
 from wsdengine.db.database import Session
@@ -21,7 +21,7 @@ _NO_CORPUS = 0
 
 
 @dataclass(frozen=True)
-class Target:
+class Destination:
     """The corpus that documents go into, and the user's choices for them."""
 
     corpus: str
@@ -35,7 +35,7 @@ class Target:
 
 @dataclass
 class GroupOutcome:
-    """What one transaction did. It counts only once that has committed."""
+    """What one transaction did. It is added to the report only after the commit."""
 
     verdicts: Counter[Verdict] = field(default_factory=Counter)
     seen: list[int] = field(default_factory=list)
@@ -43,11 +43,11 @@ class GroupOutcome:
     skipped: list[Problem] = field(default_factory=list)
     failed: list[Problem] = field(default_factory=list)
     partly_foreign: list[str] = field(default_factory=list)
-    postponed: list[Entry] = field(default_factory=list)
+    postponed: list[Prepared] = field(default_factory=list)
 
 
 class _NewText(NamedTuple):
-    entry: Entry
+    prepared: Prepared
     change: Change
     sections: Iterator[Section]
 
@@ -55,84 +55,86 @@ class _NewText(NamedTuple):
 Postponer = Callable[[StoredTexts, Container[int]], bool]
 """Says whether documents that seem new should wait, because they may only have moved.
 
-It is given the ids of the texts that the group in hand accounts for.
+Its second argument is the ids of the stored texts that the current group has matched.
 """
 
 
 class GroupIngest:
-    def __init__(self, session: Session, target: Target) -> None:
+    def __init__(self, session: Session, destination: Destination) -> None:
         self._session = session
-        self._target = target
-        corpus = corpora.named(session, target.corpus)
+        self._destination = destination
+        corpus = corpora.named(session, destination.corpus)
         self._texts = StoredTexts(session, corpus.id if corpus else _NO_CORPUS)
         self._outcome = GroupOutcome()
         self._new: list[_NewText] = []
-        self._revised: list[Stored] = []
+        self._revised: list[StoredVersion] = []
         self._outdated: list[int] = []
         self._parts_of_kept: dict[int, Sequence[Part]] = {}
 
     def store(
-        self, entries: list[Entry], seen: Container[int], should_postpone: Postponer | None
+        self, group: list[Prepared], seen: Container[int], should_postpone: Postponer | None
     ) -> GroupOutcome:
-        incoming = [entry.incoming for entry in entries]
+        incoming = [prepared.incoming for prepared in group]
         stored = self._texts.at((document.source, document.key) for document in incoming)
         known = {(text.source, text.key) for text in stored}
         seen_now = {text.id for text in stored}
-        for entry, change in zip(entries, plan(stored, incoming, seen), strict=True):
-            is_known = (entry.incoming.source, entry.incoming.key) in known
+        for prepared, change in zip(group, plan(stored, incoming, seen), strict=True):
+            is_known = (prepared.incoming.source, prepared.incoming.key) in known
             if not is_known and should_postpone and should_postpone(self._texts, seen_now):
-                self._outcome.postponed.append(entry)
+                self._outcome.postponed.append(prepared)
             else:
-                self._take(entry, change)
+                self._take(prepared, change)
         self._write()
         return self._outcome
 
-    def _take(self, entry: Entry, change: Change) -> None:
+    def _take(self, prepared: Prepared, change: Change) -> None:
         """A document that is left out still counts as seen, so its stored version is not pruned."""
-        name = entry.incoming.name
+        name = prepared.incoming.name
         self._outcome.seen += [version.id for version in change.versions]
-        if intake.is_empty(entry.document):
+        if intake.is_empty(prepared.document):
             self._outcome.skipped.append(Problem(name, "empty"))
             return
-        if reason := self._refusal(entry, change):
+        if reason := self._refusal(prepared, change):
             self._outcome.failed.append(Problem(name, reason))
             return
         if change.same_text:
-            self._keep(entry, change, change.same_text)
+            self._keep(prepared, change, change.same_text)
         else:
             try:
-                sections = self._target.splitter.sections(entry.document)
+                sections = self._destination.splitter.sections(prepared.document)
             except WrongLanguageError as error:
                 self._outcome.failed.append(Problem(name, str(error)))
                 return
-            self._new.append(_NewText(entry, change, sections))
+            self._new.append(_NewText(prepared, change, sections))
         self._outcome.verdicts[change.verdict] += 1
         for version in change.versions:
             if version.state == TextState.WAITING and version is not change.same_text:
                 self._outdated.append(version.id)
 
-    def _refusal(self, entry: Entry, change: Change) -> str | None:
-        name, source = entry.incoming.name, entry.incoming.source
+    def _refusal(self, prepared: Prepared, change: Change) -> str | None:
+        name, source = prepared.incoming.name, prepared.incoming.source
         if change.verdict == Verdict.REPEATED:
             return f"the id '{name}' is repeated in {source}; make ids unique"
         would_replace = change.verdict == Verdict.CHANGED and change.same_text is None
-        if would_replace and source == FROM_PYTHON and not self._target.may_replace:
+        if would_replace and source == FROM_PYTHON and not self._destination.may_replace:
             return "the corpus has another text with this id; pass replace=True, or another corpus"
-        return intake.refusal(entry.document) or self._target.splitter.cannot_tag(entry.document)
+        return intake.refusal(prepared.document) or self._destination.splitter.cannot_tag(
+            prepared.document
+        )
 
-    def _keep(self, entry: Entry, change: Change, version: Stored) -> None:
-        """The text is stored already. What is said about it may have changed."""
-        metadata, added = self._metadata(entry, change)
-        sheet, is_retired = entry.document.sheet, version.state == TextState.RETIRED
+    def _keep(self, prepared: Prepared, change: Change, version: StoredVersion) -> None:
+        """Update the metadata, sheet and parts of a text that is already stored."""
+        metadata, added = self._metadata(prepared, change)
+        sheet, is_retired = prepared.document.sheet, version.state == TextState.RETIRED
         described = version.sheet, version.metadata, version.added_metadata
         if is_retired or described != (sheet, metadata, added):
             state = TextState.WAITING if is_retired else version.state
             self._revised.append(
                 version._replace(state=state, sheet=sheet, metadata=metadata, added_metadata=added)
             )
-        self._parts_of_kept[version.id] = entry.document.parts
+        self._parts_of_kept[version.id] = prepared.document.parts
 
-    def _metadata(self, entry: Entry, change: Change) -> tuple[Metadata, Metadata | None]:
+    def _metadata(self, prepared: Prepared, change: Change) -> tuple[Metadata, Metadata | None]:
         """All of a document's metadata, and the part of it that did not come from its source.
 
         What an earlier command added stays, since this one need not repeat that option.
@@ -140,23 +142,25 @@ class GroupIngest:
         added: Metadata = {}
         if change.versions:
             added |= max(change.versions, key=_recency).added_metadata or {}
-        added |= entry.added_metadata
-        return {**entry.metadata, **added}, added or None
+        added |= prepared.added_metadata
+        return {**prepared.metadata, **added}, added or None
 
     def _write(self) -> None:
         texts.remove(self._session, self._outdated)
         self._texts.revise(self._revised)
         if self._parts_of_kept:
             self._texts.revise_parts(self._parts_of_kept)
-            if not self._target.splitter.detects_language:
+            if not self._destination.splitter.detects_language:
                 self._texts.accept_language(list(self._parts_of_kept))
         if self._new:
             self._insert_new()
 
     def _insert_new(self) -> None:
-        session, target = self._session, self._target
+        session, destination = self._session, self._destination
         if self._texts.corpus_id == _NO_CORPUS:
-            corpus_id = corpora.create(session, target.corpus, target.lexicon_id, target.tagger)
+            corpus_id = corpora.create(
+                session, destination.corpus, destination.lexicon_id, destination.tagger
+            )
             self._texts = StoredTexts(session, corpus_id)
 
         first_text_id = session.reserve_ids("texts", len(self._new))
@@ -165,7 +169,7 @@ class GroupIngest:
         writer = TextWriter(session, first_passage_id)
         names = dict(enumerate(self._names(), first_text_id))
         for text_id, new in zip(names, self._new, strict=True):
-            writer.add(self._row(text_id, names[text_id], new), new.entry.document, new.sections)
+            writer.add(self._row(text_id, names[text_id], new), new.prepared.document, new.sections)
         writer.finish()
         session.reserve_ids("passages", writer.next_passage_id - first_passage_id)
 
@@ -175,20 +179,20 @@ class GroupIngest:
 
     def _names(self) -> Iterator[str]:
         """A new version keeps its document's name. A new document takes one that is free."""
-        newcomers = [new.entry.incoming for new in self._new if not new.change.versions]
+        newcomers = [new.prepared.incoming for new in self._new if not new.change.versions]
         names = iter(free_names(newcomers, self._texts.names_among))
         for new in self._new:
             if new.change.versions:
                 yield new.change.versions[0].name
                 continue
             name = next(names)
-            if name != new.entry.incoming.name:
+            if name != new.prepared.incoming.name:
                 self._outcome.renamed.append(name)
             yield name
 
     def _row(self, text_id: int, name: str, new: _NewText) -> TextRow:
-        incoming = new.entry.incoming
-        metadata, added = self._metadata(new.entry, new.change)
+        incoming = new.prepared.incoming
+        metadata, added = self._metadata(new.prepared, new.change)
         return TextRow(
             id=text_id,
             corpus_id=self._texts.corpus_id,
@@ -199,11 +203,11 @@ class GroupIngest:
             source_member=incoming.source.member,
             key=incoming.key,
             digest=incoming.digest,
-            sheet=new.entry.document.sheet,
+            sheet=new.prepared.document.sheet,
             metadata=as_json(metadata),
             added_metadata=as_json(added) if added else None,
         )
 
 
-def _recency(version: Stored) -> tuple[bool, int]:
+def _recency(version: StoredVersion) -> tuple[bool, int]:
     return version.state != TextState.RETIRED, version.id

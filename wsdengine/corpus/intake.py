@@ -10,14 +10,14 @@ from wsdengine.corpus import places
 from wsdengine.corpus.corpora import LONGEST_NAME, storable
 from wsdengine.corpus.plan import Incoming
 from wsdengine.corpus.readers.base import MAX_DOCUMENT_BYTES, TOO_LARGE
-from wsdengine.records import Document, GivenWord, Source, SourceKind
+from wsdengine.records import Document, DocumentSource, GivenWord, SourceKind
 
 GROUP_CHARACTERS = 2_000_000
 GROUP_DOCUMENTS = 2000
 
 
-class Entry(NamedTuple):
-    """A document on its way in: what identifies it, and what is to be stored."""
+class Prepared(NamedTuple):
+    """A document that is ready to be stored, with what identifies it and its metadata."""
 
     incoming: Incoming
     document: Document
@@ -30,11 +30,11 @@ MetadataFinder = Callable[[Incoming], Mapping[str, str]]
 
 def groups(
     documents: Iterable[Document], finder: MetadataFinder | None = None
-) -> Iterator[list[Entry]]:
-    group: list[Entry] = []
+) -> Iterator[list[Prepared]]:
+    group: list[Prepared] = []
     characters = 0
     for document in documents:
-        group.append(_entry(document, finder))
+        group.append(_prepared(document, finder))
         characters += len(document.text)
         if characters >= GROUP_CHARACTERS or len(group) >= GROUP_DOCUMENTS:
             yield group
@@ -43,13 +43,15 @@ def groups(
         yield group
 
 
-def _entry(document: Document, finder: MetadataFinder | None) -> Entry:
+def _prepared(document: Document, finder: MetadataFinder | None) -> Prepared:
     document = with_storable_text(document)
     name, source = storable(document.name), document.source
     if isinstance(source, str):
-        source = Source(SourceKind.PYTHON, storable(source))
+        source = DocumentSource(SourceKind.PYTHON, storable(source))
     incoming = Incoming(name, source, places.key_in_source(name, source), _digest(document))
-    return Entry(incoming, document, plain(document.metadata), finder(incoming) if finder else {})
+    return Prepared(
+        incoming, document, plain(document.metadata), finder(incoming) if finder else {}
+    )
 
 
 def with_storable_text(document: Document) -> Document:
@@ -73,10 +75,13 @@ def refusal(document: Document) -> str | None:
 
 
 def _digest(document: Document) -> str:
-    """Digests are stored, so this spelling is part of the format. Another would change all."""
+    """A digest of the text and of any tags that came with it.
+
+    Digests are stored. If they were computed differently, every stored document would seem edited.
+    """
     words = document.given_words
     if words and any(word.particle for word in words):
-        # The first format knew no particles, and took every word of such a text for a target.
+        # Release 0.1 knew no particles, and took every word of such a text for a target.
         words = [word._replace(is_target=True) for word in words]
     tagging = "None" if words is None else f"[{', '.join(map(_spelled, words))}]"
     return files.digest(document.text, f"({document.sentence_starts}, {tagging})")

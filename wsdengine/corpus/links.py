@@ -13,18 +13,19 @@ from wsdengine.corpus.readers import dispatch
 from wsdengine.db import tables
 from wsdengine.db.database import Database
 from wsdengine.db.rows import CorpusRow
-from wsdengine.records import Document, Source, SourceKind
+from wsdengine.records import Document, DocumentSource, SourceKind
 
 
 class FileLinks:
-    """A link inside a folder is a source of its own, so that pruning the folder covers it.
+    """Leaves out a file that the corpus already has by another path.
 
+    A link inside a folder is a source of its own, so that pruning the folder covers it.
     The file that it leads to must then not come in by another path too. The path that the corpus
     already has is kept. Among new paths, the file's own comes first, and then the first link.
     """
 
     def __init__(
-        self, database: Database, corpus: CorpusRow | None, scope: Collection[Source]
+        self, database: Database, corpus: CorpusRow | None, scope: Collection[DocumentSource]
     ) -> None:
         self._database = database
         self._corpus = corpus
@@ -36,7 +37,7 @@ class FileLinks:
             other_path = self._other_path(path) if path else None
             if path and other_path and not self._is_stored(path):
                 reason = f"the same file as {other_path}, so it is read only with that folder"
-                notes.skip(Path(path).name, reason, Source(SourceKind.FILE, path))
+                notes.skip(Path(path).name, reason, DocumentSource(SourceKind.FILE, path))
             else:
                 yield from of_one_file
 
@@ -82,7 +83,11 @@ class FileLinks:
 
 def _path_of(document: Document) -> str | None:
     source = document.source
-    return source.root if isinstance(source, Source) and source.kind == SourceKind.FILE else None
+    return (
+        source.root
+        if isinstance(source, DocumentSource) and source.kind == SourceKind.FILE
+        else None
+    )
 
 
 def _target_of(path: str) -> str | None:

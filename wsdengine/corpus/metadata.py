@@ -89,7 +89,7 @@ class MetadataTable:
 
 
 def _names_in_a_table(document: Incoming) -> Iterator[str]:
-    """From the most exact: a file may be listed with or without its folders and its suffix."""
+    """The names by which a table may list a document, from its full path to its bare name."""
     names = possible_names(document)[::-1]
     is_whole_file = not document.key
     if not is_whole_file:

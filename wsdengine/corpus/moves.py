@@ -1,8 +1,9 @@
 """Recognise documents that have moved or been renamed, and give them their new sources.
 
-A document with the very text and key of one that has left its source is taken to be that one. Such
-twins also show where whole files and folders went, and so which edited documents went with them.
-The evidence must be fair: next month's survey.csv may share a few short answers with last month's.
+A new document that has the same text and key as a missing one is its twin, and is taken to be the
+same document. Twins also show where a whole file or folder went, and so which edited documents went
+with it. A file counts as moved only if at least half of its matched rows are twins, because next
+month's survey.csv may share a few short answers with last month's.
 """
 
 import os
@@ -13,14 +14,14 @@ from typing import NamedTuple
 
 from wsdengine.corpus import places
 from wsdengine.corpus.places import Relocation
-from wsdengine.corpus.plan import Incoming, Stored, free_names, possible_names
+from wsdengine.corpus.plan import Incoming, StoredVersion, free_names, possible_names
 from wsdengine.corpus.survey import Survey
 from wsdengine.corpus.texts import StoredTexts
-from wsdengine.records import Source, SourceKind
+from wsdengine.records import DocumentSource, SourceKind
 
 
 class Move(NamedTuple):
-    stored: Stored
+    stored: StoredVersion
     arrival: Incoming
 
     @property
@@ -34,7 +35,10 @@ class Move(NamedTuple):
 
 
 class MoveFinder:
-    """It goes through `arrivals`, which are documents in groups, several times."""
+    """Finds the stored documents that have moved, and updates their sources and names.
+
+    `arrivals` is the documents that seem new, in groups. It is read several times.
+    """
 
     def __init__(
         self, texts: StoredTexts, survey: Survey, arrivals: Iterable[list[Incoming]]
@@ -54,7 +58,7 @@ class MoveFinder:
             self._apply(moves)
 
     def _unplaced(self) -> Iterator[list[Incoming]]:
-        """The arrivals that no stored document stands for yet, each once."""
+        """The arrivals that are not yet matched with a stored document, without repeats."""
         for group in self._arrivals:
             by_place = {(arrival.source, arrival.key): arrival for arrival in reversed(group)}
             for text in self._texts.at(by_place):
@@ -68,15 +72,15 @@ class MoveFinder:
             yield _pair_twins(list(twins), group)
 
     def _edits(
-        self, relocations: Iterable[Relocation], is_free: Callable[[Stored], bool]
+        self, relocations: Iterable[Relocation], is_free: Callable[[StoredVersion], bool]
     ) -> Iterator[list[Move]]:
-        """Arrivals that stand where a relocation would have put a document with another text."""
-        ways_back: dict[Source, list[Relocation]] = defaultdict(list)
+        """Arrivals that are edited versions of documents in a file or folder that has moved."""
+        ways_back: dict[DocumentSource, list[Relocation]] = defaultdict(list)
         for relocation in relocations:
             ways_back[relocation.new].append(relocation.reversed())
 
         @lru_cache(16)
-        def former_sources(source: Source) -> list[Source]:
+        def former_sources(source: DocumentSource) -> list[DocumentSource]:
             ways = [way for place in places.enclosing(source) for way in ways_back.get(place, ())]
             return [way.applied_to(source) for way in ways]
 
@@ -93,7 +97,7 @@ class MoveFinder:
             yield _one_to_one(move for move in moves if move.stored.digest != move.arrival.digest)
 
     def _apply(self, moves: list[Move]) -> None:
-        """A document keeps its name for as long as that still fits it."""
+        """Store the moves. A document is renamed only if its name does not suit its new path."""
         to_rename = [move for move in moves if not _fits(move.stored.name, move.arrival)]
         names = free_names([move.arrival for move in to_rename], self._texts.names_among)
         new_names = {move.stored.id: name for move, name in zip(to_rename, names, strict=True)}
@@ -112,11 +116,11 @@ def _fits(name: str, arrival: Incoming) -> bool:
     return name == arrival.name or name in possible_names(arrival)
 
 
-def _pair_twins(twins: list[Stored], arrivals: list[Incoming]) -> list[Move]:
-    """Among copies of one text, a namesake is taken first, and then a file of the same name."""
+def _pair_twins(twins: list[StoredVersion], arrivals: list[Incoming]) -> list[Move]:
+    """Pair twins with arrivals. Among copies, prefer the same name, then the same file name."""
     moves = []
     for likeness in (_name, _file_name, _anything):
-        alike: dict[tuple[str, str, str], deque[Stored]] = defaultdict(deque)
+        alike: dict[tuple[str, str, str], deque[StoredVersion]] = defaultdict(deque)
         for twin in twins:
             alike[twin.digest, twin.key, likeness(twin)].append(twin)
         unpaired = []
@@ -130,15 +134,15 @@ def _pair_twins(twins: list[Stored], arrivals: list[Incoming]) -> list[Move]:
     return _one_to_one(moves)
 
 
-def _name(document: Stored | Incoming) -> str:
+def _name(document: StoredVersion | Incoming) -> str:
     return document.name
 
 
-def _file_name(document: Stored | Incoming) -> str:
+def _file_name(document: StoredVersion | Incoming) -> str:
     return os.path.basename(document.source.member or document.source.root)  # noqa: PTH119 - speed
 
 
-def _anything(document: Stored | Incoming) -> str:
+def _anything(document: StoredVersion | Incoming) -> str:
     return ""
 
 

@@ -7,11 +7,11 @@ from pathlib import Path
 from wsdengine.corpus import corpora
 from wsdengine.corpus.reading import default_corpus_name
 from wsdengine.db.database import Session
-from wsdengine.records import Source, SourceKind
+from wsdengine.records import DocumentSource, SourceKind
 
 
-def name_for(session: Session, after_first_path: str, scope: Sequence[Source]) -> str:
-    """That name, unless some of the files given are already in a corpus named in the same way.
+def name_for(session: Session, after_first_path: str, scope: Sequence[DocumentSource]) -> str:
+    """The name of the first path, or of an earlier corpus that has some of the same files.
 
     The first file of `*.txt` changes as files come and go. A second corpus would then repeat the
     documents of the first, and queries would count them twice.

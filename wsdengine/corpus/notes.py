@@ -3,21 +3,21 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from wsdengine.records import Problem, Source
+from wsdengine.records import DocumentSource, Problem
 
 
 class Unread(NamedTuple):
     """A source that was not read whole. With a `sheet`, only that sheet was left out."""
 
-    source: Source
+    source: DocumentSource
     sheet: str | None = None
 
 
 @dataclass
 class Notes:
-    """Readers report through `skip` and `fail`, which keep `--prune` away from what they name.
+    """What the readers skipped, failed on or assumed during one command.
 
-    A stored document that is missing from an unread source has not gone; nobody looked.
+    `skip` and `fail` also mark the source as unread, so that `--prune` keeps its stored documents.
     """
 
     skipped: list[Problem] = field(default_factory=list)
@@ -25,12 +25,14 @@ class Notes:
     windows_1252: list[str] = field(default_factory=list)
     unread: set[Unread] = field(default_factory=set)
 
-    def skip(self, name: str, reason: str, source: Source, sheet: str | None = None) -> None:
-        """A file, folder, member or sheet holds nothing for us. That is no error."""
+    def skip(
+        self, name: str, reason: str, source: DocumentSource, sheet: str | None = None
+    ) -> None:
+        """Record a file, folder, member or sheet that has no text to read. It is not an error."""
         self.skipped.append(Problem(name, reason))
         self.unread.add(Unread(source, sheet))
 
-    def fail(self, name: str, reason: str, source: Source) -> None:
-        """A file, or a row of one, cannot be used. A row gives the source of its file."""
+    def fail(self, name: str, reason: str, source: DocumentSource) -> None:
+        """Record a file or a row that cannot be used. For a row, `source` is its file."""
         self.failed.append(Problem(name, reason))
         self.unread.add(Unread(source))

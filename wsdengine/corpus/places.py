@@ -1,4 +1,4 @@
-"""Sources as places that hold one another: a folder holds files, and an archive its members."""
+"""Work out which folders and archives hold a source, and where it goes if they are moved."""
 
 import os
 from collections.abc import Iterator
@@ -6,34 +6,34 @@ from functools import lru_cache
 from pathlib import PurePath
 from typing import NamedTuple
 
-from wsdengine.records import Source, SourceKind
+from wsdengine.records import DocumentSource, SourceKind
 
 _COMPRESSED = (".gz", ".xz", ".bz2")
 
 
 @lru_cache(4096)
-def enclosing(source: Source) -> tuple[Source, ...]:
+def enclosing(source: DocumentSource) -> tuple[DocumentSource, ...]:
     """The source itself, and then each place that holds it, from the inside out."""
     return (source, *_around(source))
 
 
-def _around(source: Source) -> Iterator[Source]:
+def _around(source: DocumentSource) -> Iterator[DocumentSource]:
     member = source.member
     while member:
         member = member.rpartition("/")[0]
         yield source._replace(member=member)
     if source.kind == SourceKind.FILE:
         for folder in PurePath(source.root).parents:
-            yield Source(SourceKind.FILE, str(folder))
+            yield DocumentSource(SourceKind.FILE, str(folder))
 
 
-def has_vanished(source: Source) -> bool:
+def has_vanished(source: DocumentSource) -> bool:
     """Whether the source was a file, or a database in one, that is no longer there."""
     is_on_disk = source.kind != SourceKind.PYTHON and os.path.isabs(source.root)  # noqa: PTH117
     return is_on_disk and not os.path.exists(source.root)  # noqa: PTH110 - Path.exists can raise
 
 
-def key_in_source(name: str, source: Source) -> str:
+def key_in_source(name: str, source: DocumentSource) -> str:
     """What tells a document from the others of its source, whatever that source is called.
 
     It is a row's id, ":7" for the seventh row of a file without ids, or "" for a whole file.
@@ -50,7 +50,7 @@ def key_in_source(name: str, source: Source) -> str:
 
 
 @lru_cache(16)
-def _file_names(source: Source) -> tuple[str, tuple[str, ...]]:
+def _file_names(source: DocumentSource) -> tuple[str, tuple[str, ...]]:
     """The folder of a file, and its name with and without the suffix of a compressor."""
     path = f"{source.root}/{source.member}" if source.member else source.root
     above, _, name = path.replace(os.sep, "/").rpartition("/")
@@ -63,10 +63,10 @@ def without_compression(name: str) -> str:
 
 
 class Relocation(NamedTuple):
-    """What was in the place `old` is now in the place `new`."""
+    """The move of a file, folder or archive from `old` to `new`."""
 
-    old: Source
-    new: Source
+    old: DocumentSource
+    new: DocumentSource
     from_archive: bool = False
     """Whether `old` is an archive, or lies in one."""
     to_archive: bool = False
@@ -74,7 +74,7 @@ class Relocation(NamedTuple):
     def reversed(self) -> "Relocation":
         return Relocation(self.new, self.old, self.to_archive, self.from_archive)
 
-    def applied_to(self, source: Source) -> Source:
+    def applied_to(self, source: DocumentSource) -> DocumentSource:
         """Where a source within `old` has gone."""
         if source == self.old:
             return self.new
@@ -88,7 +88,7 @@ class Relocation(NamedTuple):
 
 
 @lru_cache(4096)
-def widest_relocation(old: Source, new: Source) -> Relocation:
+def widest_relocation(old: DocumentSource, new: DocumentSource) -> Relocation:
     """The largest move that would take `old` to `new`: of the file, its folder, and so on."""
     if old.kind != SourceKind.FILE or new.kind != SourceKind.FILE:
         return Relocation(old, new)
@@ -103,9 +103,9 @@ def widest_relocation(old: Source, new: Source) -> Relocation:
     )
 
 
-def _last_name(place: Source) -> str:
+def _last_name(place: DocumentSource) -> str:
     return PurePath(place.member or place.root).name
 
 
-def _in_folder(folder: Source, path: str) -> Source:
+def _in_folder(folder: DocumentSource, path: str) -> DocumentSource:
     return folder._replace(root=str(PurePath(folder.root, path)))

@@ -12,25 +12,25 @@ from pathlib import PurePath
 from typing import Any, NamedTuple
 
 from wsdengine.db.tables import TextState
-from wsdengine.records import Source, SourceKind
+from wsdengine.records import DocumentSource, SourceKind
 
 
 class Incoming(NamedTuple):
     """A document that was just read, without its text."""
 
     name: str
-    source: Source
+    source: DocumentSource
     key: str
     digest: str
 
 
-class Stored(NamedTuple):
+class StoredVersion(NamedTuple):
     """One stored version of a document. All its versions share a name, a source and a key."""
 
     id: int
     state: TextState
     name: str
-    source: Source
+    source: DocumentSource
     key: str
     digest: str
     sheet: str | None = None
@@ -50,22 +50,22 @@ class Change(NamedTuple):
     """What one incoming document means for the corpus."""
 
     verdict: Verdict
-    versions: Sequence[Stored] = ()
+    versions: Sequence[StoredVersion] = ()
     """The stored versions of that document."""
-    same_text: Stored | None = None
+    same_text: StoredVersion | None = None
     """The version that has the incoming text, if any has."""
 
 
 def plan(
-    stored: Iterable[Stored], incoming: Iterable[Incoming], seen: Container[int] = ()
+    stored: Iterable[StoredVersion], incoming: Iterable[Incoming], seen: Container[int] = ()
 ) -> list[Change]:
     """A change for each incoming document. `seen` has the texts that earlier ones accounted for."""
-    versions_at: dict[tuple[Source, str], list[Stored]] = defaultdict(list)
+    versions_at: dict[tuple[DocumentSource, str], list[StoredVersion]] = defaultdict(list)
     for text in stored:
         versions_at[text.source, text.key].append(text)
 
     changes = []
-    met: set[tuple[Source, str]] = set()
+    met: set[tuple[DocumentSource, str]] = set()
     for document in incoming:
         place = document.source, document.key
         versions = versions_at.get(place, [])
@@ -79,7 +79,7 @@ def plan(
     return changes
 
 
-def _change_to(versions: list[Stored], digest: str) -> Change:
+def _change_to(versions: list[StoredVersion], digest: str) -> Change:
     for version in versions:
         if version.digest == digest:
             # A retired version comes back, with its corrections, as any other edit would.

@@ -20,7 +20,7 @@ from wsdengine.corpus.readers.base import Budget, ExpansionError, Input, ReadOpt
 from wsdengine.corpus.readers.tables import rows
 from wsdengine.corpus.readers.tables.rows import MissingColumnError, Row, Unusable
 from wsdengine.errors import InputError, unknown
-from wsdengine.records import Document, Source, SourceKind
+from wsdengine.records import Document, DocumentSource, SourceKind
 
 STDIN = "-"
 _SQLITE_SIDE_FILE = re.compile(r"-(wal|shm|journal)$")
@@ -57,10 +57,10 @@ def default_corpus_name(path: files.PathLike) -> str:
     return dispatch.printable(Path(archives.without_suffix(absolute.name)).stem) or "corpus"
 
 
-def source_of(path: files.PathLike) -> Source:
+def source_of(path: files.PathLike) -> DocumentSource:
     """The source that all the documents under `path` have, or lie inside."""
     if path == STDIN:
-        return Source(SourceKind.STDIN, "stdin")
+        return DocumentSource(SourceKind.STDIN, "stdin")
     return _file_source(Path(path).expanduser().resolve())
 
 
@@ -97,8 +97,8 @@ def read_paths(
                 notes.fail(name, dispatch.failure_reason(error), source)
 
 
-def _file_source(path: Path | str) -> Source:
-    return Source(SourceKind.FILE, dispatch.printable(str(path)))
+def _file_source(path: Path | str) -> DocumentSource:
+    return DocumentSource(SourceKind.FILE, dispatch.printable(str(path)))
 
 
 def _is_database(path: Path, database: str | None) -> bool:
@@ -140,13 +140,13 @@ def _walk(top: Path, notes: Notes) -> Iterator[tuple[Path, str]]:
 
 
 def _read_stdin(options: ReadOptions, notes: Notes) -> Iterator[Document]:
-    """Named by its content, so that another stream never replaces it."""
+    """Read standard input. It is named by a digest, so a later input does not replace it."""
     with TemporaryFile() as spool:
         shutil.copyfileobj(sys.stdin.buffer, spool)
         budget = Budget(spool.tell())
         spool.seek(0)
         name = "stdin-" + file_digest(spool, "sha256").hexdigest()[:8]
-        file = Input(name, Source(SourceKind.STDIN, name), spool, options, notes, budget)
+        file = Input(name, DocumentSource(SourceKind.STDIN, name), spool, options, notes, budget)
         if not options.format and _JSON_OPENING.match(file.head()):
             file.options = replace(options, format="json")
         try:

@@ -47,7 +47,7 @@ class Splitter:
 
     @classmethod
     def for_choice(cls, language: Language, stated: str | None) -> "Splitter":
-        """A user who states the language is believed, if it is the lexicon's."""
+        """The splitter for `--language`. Stating the lexicon's language turns detection off."""
         if stated is None:
             return cls(language)
         code = plain_code(stated)
@@ -69,7 +69,7 @@ class Splitter:
         )
 
     def sections(self, document: Document) -> Iterator[Section]:
-        """Raises WrongLanguageError at once, and not part of the way through."""
+        """A document's sections. If all are foreign, the call raises WrongLanguageError."""
         sections = self._cut(document)
         opening = []
         for section in sections:

@@ -11,8 +11,8 @@ from dataclasses import dataclass, field
 
 from wsdengine import files
 from wsdengine.corpus import corpora, intake, texts
-from wsdengine.corpus.ingest import GroupIngest, GroupOutcome, Postponer, Target
-from wsdengine.corpus.intake import Entry
+from wsdengine.corpus.ingest import Destination, GroupIngest, GroupOutcome, Postponer
+from wsdengine.corpus.intake import Prepared
 from wsdengine.corpus.moves import MoveFinder
 from wsdengine.corpus.notes import Notes
 from wsdengine.corpus.plan import Incoming, Verdict
@@ -22,12 +22,12 @@ from wsdengine.corpus.texts import StoredTexts
 from wsdengine.db import tables
 from wsdengine.db.database import Database, retry
 from wsdengine.db.tables import TextState
-from wsdengine.records import FROM_PYTHON, Document, Progress, Source, no_progress
+from wsdengine.records import FROM_PYTHON, Document, DocumentSource, Progress, no_progress
 from wsdengine.text import detection
 
 
 @dataclass
-class Report:
+class SyncReport:
     """Counts of documents. What was skipped or failed is in the notes, and in none of these."""
 
     new: int = 0
@@ -54,20 +54,22 @@ class Report:
 
 def sync(
     database: Database,
-    target: Target,
+    destination: Destination,
     documents: Iterable[Document],
-    scope: Collection[Source],
+    scope: Collection[DocumentSource],
     notes: Notes,
     *,
     prune: bool = False,
     progress: Progress = no_progress,
-) -> Report:
-    """`scope` is the sources that `documents` are read from, and `notes` is their reader's.
+) -> SyncReport:
+    """Store `documents`, follow those that have moved, and with `prune` remove those that are gone.
+
+    `scope` is the sources that the documents are read from. `notes` is filled by their readers.
 
     The corpus is created with its first document, so a command that stores nothing leaves none.
     """
     try:
-        return _Sync(database, target, scope, notes, progress).run(documents, prune)
+        return _Sync(database, destination, scope, notes, progress).run(documents, prune)
     finally:
         detection.release_model()
 
@@ -76,32 +78,32 @@ class _Sync:
     def __init__(
         self,
         database: Database,
-        target: Target,
-        scope: Collection[Source],
+        destination: Destination,
+        scope: Collection[DocumentSource],
         notes: Notes,
         progress: Progress,
     ) -> None:
         self._database = database
-        self._target = target
+        self._destination = destination
         self._notes = notes
         self._progress = progress
         self._survey = Survey(scope, notes.unread)
         self._is_from_python = FROM_PYTHON in scope
-        self._report = Report()
+        self._report = SyncReport()
         self._documents_read = 0
         self._any_could_move: bool | None = None
 
-    def run(self, documents: Iterable[Document], prune: bool) -> Report:
+    def run(self, documents: Iterable[Document], prune: bool) -> SyncReport:
         with self._database.read() as session:
-            corpus = corpora.named(session, self._target.corpus)
-        postponed: Spool[list[Entry]] = Spool()
+            corpus = corpora.named(session, self._destination.corpus)
+        postponed: Spool[list[Prepared]] = Spool()
         arrivals: Spool[list[Incoming]] = Spool()
         with closing(postponed), closing(arrivals):
-            for group in intake.groups(documents, self._target.added_metadata):
+            for group in intake.groups(documents, self._destination.added_metadata):
                 outcome = self._store(group, self._may_have_moved if corpus else None)
                 if outcome.postponed:
                     postponed.append(outcome.postponed)
-                    arrivals.append([entry.incoming for entry in outcome.postponed])
+                    arrivals.append([prepared.incoming for prepared in outcome.postponed])
                 self._documents_read += len(group)
                 self._progress("Reading documents", self._documents_read, None)
             if corpus:
@@ -112,10 +114,10 @@ class _Sync:
         retry(self._conclude)
         return self._report
 
-    def _store(self, group: list[Entry], should_postpone: Postponer | None) -> GroupOutcome:
+    def _store(self, group: list[Prepared], should_postpone: Postponer | None) -> GroupOutcome:
         def attempt() -> GroupOutcome:
             with files.collector_paused(), self._database.write() as session:
-                return GroupIngest(session, self._target).store(
+                return GroupIngest(session, self._destination).store(
                     group, self._survey.seen, should_postpone
                 )
 
@@ -131,16 +133,16 @@ class _Sync:
         return outcome
 
     def _may_have_moved(self, stored: StoredTexts, seen_now: Container[int]) -> bool:
-        """Whether a stored document could yet turn up elsewhere. It is worked out only once."""
+        """Whether any stored document might still be found elsewhere. The answer is cached."""
         if self._any_could_move is None:
             unseen = stored.unseen(self._survey.seen, self._survey.could_move)
             self._any_could_move = any(text.id not in seen_now for text in unseen)
         return self._any_could_move
 
     def _settle(self, corpus_id: int, arrivals: Spool[list[Incoming]], prune: bool) -> None:
-        """Account for the stored documents that were not met where they used to be.
+        """Decide whether each stored document that was not found has moved or gone.
 
-        It is one transaction, so that an interruption cannot use up half the evidence of a move.
+        It is one transaction, because a move that was half recorded could not be recognised again.
         """
         with self._database.write() as session:
             stored = StoredTexts(session, corpus_id)
@@ -174,14 +176,14 @@ class _Sync:
 
     def _conclude(self) -> None:
         with self._database.write() as session:
-            corpus = corpora.named(session, self._target.corpus)
+            corpus = corpora.named(session, self._destination.corpus)
             if corpus is None:
                 return
             texts.hand_on_corrections(session, corpus.id)
             texts.promote(session, corpus.id)
             corpora.record_problems(session, corpus.id, "skipped", self._notes.skipped)
             corpora.record_problems(session, corpus.id, "reading", self._notes.failed)
-            if corpus.tagger != self._target.tagger:
-                corpora.set_tagger(session, corpus.id, self._target.tagger)
+            if corpus.tagger != self._destination.tagger:
+                corpora.set_tagger(session, corpus.id, self._destination.tagger)
             if self._report.new or self._report.changed:
                 session.refresh_statistics(tables.texts, tables.passages, tables.sentence_spans)

@@ -9,37 +9,39 @@ from typing import Any
 import sqlalchemy as sa
 
 from wsdengine import overrides
-from wsdengine.corpus.plan import Incoming, Stored
+from wsdengine.corpus.plan import Incoming, StoredVersion
 from wsdengine.db import tables
 from wsdengine.db.database import Session
 from wsdengine.db.tables import TextState
-from wsdengine.records import Part, Source, SourceKind
+from wsdengine.records import DocumentSource, Part, SourceKind
 
 _IDS_AT_ONCE = 5000
 
 
 class StoredTexts:
-    """One corpus's texts, within one transaction."""
+    """Looks up and updates one corpus's texts, within one transaction."""
 
     def __init__(self, session: Session, corpus_id: int) -> None:
         self.session = session
         self.corpus_id = corpus_id
 
-    def at(self, places: Iterable[tuple[Source, str]]) -> list[Stored]:
+    def at(self, places: Iterable[tuple[DocumentSource, str]]) -> list[StoredVersion]:
         """Every version of the documents with these sources and keys."""
         wanted = {(source.root, source.member, key) for source, key in places}
         return self._matching("corpus/texts_at", wanted)
 
-    def twins_of(self, documents: Iterable[Incoming]) -> list[Stored]:
+    def twins_of(self, documents: Iterable[Incoming]) -> list[StoredVersion]:
         """The versions, from any source, that have the text and key of one of these documents."""
         wanted = {(document.digest, document.key) for document in documents}
         return self._matching("corpus/twins", wanted)
 
-    def _matching(self, statement: str, wanted: Iterable[tuple[str, ...]]) -> list[Stored]:
+    def _matching(self, statement: str, wanted: Iterable[tuple[str, ...]]) -> list[StoredVersion]:
         as_json = json.dumps(list(wanted), ensure_ascii=False)
         return _stored(self.session.rows(statement, corpus=self.corpus_id, wanted=as_json))
 
-    def unseen(self, seen: Container[int], is_wanted: Callable[[Source], bool]) -> Iterator[Stored]:
+    def unseen(
+        self, seen: Container[int], is_wanted: Callable[[DocumentSource], bool]
+    ) -> Iterator[StoredVersion]:
         """The versions from wanted sources that are not among `seen`. Without metadata.
 
         They are read a page at a time, since a driver would hold every row of a large corpus.
@@ -63,7 +65,7 @@ class StoredTexts:
         """Those of the names that a document has."""
         return self.session.values("corpus/names_among", corpus=self.corpus_id, names=names)
 
-    def move(self, moves: Iterable[tuple[Stored, Source, str]]) -> None:
+    def move(self, moves: Iterable[tuple[StoredVersion, DocumentSource, str]]) -> None:
         """Give every version of each document a new source and name."""
         rows = [
             {
@@ -82,7 +84,7 @@ class StoredTexts:
         if rows:
             self.session.connection.execute(update, rows)
 
-    def revise(self, versions: Sequence[Stored]) -> None:
+    def revise(self, versions: Sequence[StoredVersion]) -> None:
         """Store what can change while a text stays the same: its state, sheet and metadata."""
         rows = [
             {
@@ -99,7 +101,7 @@ class StoredTexts:
             self.session.connection.execute(update, rows)
 
     def revise_parts(self, parts_by_text: Mapping[int, Sequence[Part]]) -> None:
-        """Pages and subtitle times can change while the words stay the same."""
+        """Update the parts of unchanged texts, whose pages, times or speakers may differ."""
         table = tables.text_parts
         stored: dict[int, list[Part]] = defaultdict(list)
         query = table.select().where(table.c.text_id.in_(parts_by_text))
@@ -123,7 +125,7 @@ class StoredTexts:
             insert_parts(self.session, changed)
 
     def accept_language(self, text_ids: list[int]) -> None:
-        """Take back the verdict that parts of these texts are foreign, so that they get senses."""
+        """Unmark the stretches of these texts that were taken as foreign, so they get senses."""
         passage_ids = self.session.values("corpus/foreign_passages_of", texts=text_ids)
         if passage_ids:
             for table in (tables.analysed, tables.scored):
@@ -132,9 +134,9 @@ class StoredTexts:
             self.session.execute(spans.delete().where(spans.c.text_id.in_(text_ids)))
 
 
-def _stored(rows: Iterable[Any]) -> list[Stored]:
+def _stored(rows: Iterable[Any]) -> list[StoredVersion]:
     return [
-        Stored(
+        StoredVersion(
             id=text_id,
             state=TextState(state),
             name=name,
@@ -151,8 +153,8 @@ def _stored(rows: Iterable[Any]) -> list[Stored]:
 
 
 @lru_cache(16)
-def _source(kind: str, root: str, member: str) -> Source:
-    return Source(SourceKind(kind), root, member)
+def _source(kind: str, root: str, member: str) -> DocumentSource:
+    return DocumentSource(SourceKind(kind), root, member)
 
 
 def _parsed(text: str | None) -> dict[str, Any] | None:
@@ -200,7 +202,7 @@ def remove(session: Session, text_ids: Sequence[int]) -> None:
 
 
 def hand_on_corrections(session: Session, corpus_id: int) -> None:
-    """Let corrections follow a text whose old place has been taken by another.
+    """Move corrections from a replaced text to a new one that has the same words.
 
     That happens when two files swap names, or when a row is put in above rows that have no ids.
     """

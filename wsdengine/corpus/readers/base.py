@@ -11,7 +11,7 @@ from typing import IO
 from wsdengine import files
 from wsdengine.corpus.notes import Notes
 from wsdengine.errors import InputError
-from wsdengine.records import Document, Part, Source
+from wsdengine.records import Document, DocumentSource, Part
 
 MAX_DOCUMENT_BYTES = 64 << 20
 MAX_EXPANSION = 200
@@ -63,7 +63,7 @@ class Input:
     """A file, or a member of an archive. Its stream can seek."""
 
     name: str
-    source: Source
+    source: DocumentSource
     stream: IO[bytes]
     options: ReadOptions
     notes: Notes
@@ -77,7 +77,7 @@ class Input:
         return Document(self.name, text, metadata or {}, self.source, parts=parts)
 
     def skip(self, reason: str) -> None:
-        """The reason completes "it is ...". Skipping is not an error."""
+        """Record that the file is skipped. `reason` completes the sentence "it is ..."."""
         self.notes.skip(self.name, reason, self.source)
 
     def skip_sheet(self, sheet: str, reason: str) -> None:
@@ -90,14 +90,14 @@ class Input:
         return data
 
     def data(self) -> bytes:
-        """All of it, which must fit in one document."""
+        """The whole file, which may not be larger than one document."""
         if self.path and self.path.stat().st_size > MAX_DOCUMENT_BYTES:
             raise InputError(TOO_LARGE)
         self.stream.seek(0)
         return read_limited(self.stream)
 
     def text(self, is_markup: bool = False) -> str:
-        """All of it, decoded. Markup may declare its own encoding."""
+        """The whole file as text. Markup may declare its own encoding."""
         data = self.data()
         declared = files.declared_encoding(data) if is_markup else None
         text, encoding = files.decode(data, self.options.encoding, declared)
@@ -123,7 +123,7 @@ class Input:
                 wrapper.detach()
 
     def _stream_encoding(self, declared: str | None) -> str:
-        """The first block that is not UTF-8 decides, wherever in the file it comes."""
+        """The file's encoding: by its BOM, else that of the first block that is not UTF-8."""
         if by_mark := files.byte_order_mark(self.head()):
             return by_mark
         while block := self.stream.read(_BLOCK_BYTES) + self.stream.readline(MAX_DOCUMENT_BYTES):

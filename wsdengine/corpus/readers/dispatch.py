@@ -26,7 +26,11 @@ _CONTROL_BYTES = bytes(set(range(32)) - set(b"\t\n\v\f\r\x1a\x1b"))
 
 
 def read(file: Input, is_named: bool, is_top: bool, depth: int = 0) -> Iterator[Document]:
-    """`is_named` means that the user asked for this very file, and not just for its folder."""
+    """The documents of a file or archive. A failure is recorded in the file's notes.
+
+    `is_named` means that the user asked for this very file, and not just for its folder. `is_top`
+    means that it is the path given, so that its members' names need not begin with its own.
+    """
     try:
         if not file.head():
             file.skip("empty")
@@ -109,7 +113,7 @@ def _opening(file: Input) -> str:
 
 
 def _format(file: Input, opening: str) -> Format | None:
-    """None for a file that is not text and has no reader."""
+    """The file's format, or None if it is not text and has no reader."""
     if file.options.format:
         format = formats.BY_NAME[file.options.format]
     else:

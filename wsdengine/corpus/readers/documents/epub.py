@@ -62,7 +62,7 @@ def _encrypted_members(package: zipfile.ZipFile) -> set[str]:
     return {unquote(reference.get("URI", "")) for reference in references}
 
 
-class _Book(html.Page):
+class _Book(html.HtmlReader):
     def is_hidden(self, tag: str, attributes: Mapping[str, str]) -> bool:
         roles = attributes.get("epub:type", "").split()
         return bool(_NAVIGATION.intersection(roles)) or super().is_hidden(tag, attributes)

@@ -34,18 +34,18 @@ _META_FIELDS = {
 
 
 def read(file: Input) -> Iterator[Document]:
-    page = Page()
+    page = HtmlReader()
     page.feed(file.text(is_markup=True))
     yield file.document(page.flow.text(), description(**page.fields))
 
 
 def visible_text(markup: str, hidden: frozenset[str] = HIDDEN) -> str:
-    page = Page(hidden)
+    page = HtmlReader(hidden)
     page.feed(markup)
     return page.flow.text()
 
 
-class Page:
+class HtmlReader:
     """Collects text as lxml parses. No tree is built, so a long page takes little memory."""
 
     def __init__(self, hidden: frozenset[str] = HIDDEN) -> None:

@@ -159,7 +159,7 @@ def _text(part: EmailMessage, encoding: str | None, is_forward: bool) -> str:
         encoding = encoding or part.get_content_charset()
     text = files.decode(data, encoding, charset)[0].replace("\r\n", "\n").replace("\r", "\n")
     if part.get_content_type() == "text/html":
-        page = html.Page() if is_forward else _Reply()
+        page = html.HtmlReader() if is_forward else _Reply()
         page.feed(text)
         text = page.flow.text()
     elif str(part.get_param("format")).lower() == "flowed":
@@ -170,7 +170,7 @@ def _text(part: EmailMessage, encoding: str | None, is_forward: bool) -> str:
     return quoted_replies.forwarded_text(text) if is_forward else quoted_replies.new_text(text)
 
 
-class _Reply(html.Page):
+class _Reply(html.HtmlReader):
     """Each quotation becomes a line of ">", as it would be in plain text."""
 
     def is_hidden(self, tag: str, attributes: Mapping[str, str]) -> bool:

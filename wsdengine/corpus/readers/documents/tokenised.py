@@ -1,6 +1,6 @@
 """Build a document from text that comes as tokens."""
 
-from wsdengine.records import Document, GivenWord, Source
+from wsdengine.records import Document, DocumentSource, GivenWord
 
 
 class TokenisedText:
@@ -21,7 +21,7 @@ class TokenisedText:
             self.append("\n\n" if begins_paragraph else " ")
         self.sentence_starts.append(self.length)
 
-    def document(self, name: str, source: Source) -> Document:
+    def document(self, name: str, source: DocumentSource) -> Document:
         return Document(
             name,
             "".join(self._pieces),

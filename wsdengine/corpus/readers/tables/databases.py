@@ -13,7 +13,7 @@ from wsdengine.corpus.readers.tables import rows
 from wsdengine.corpus.readers.tables.rows import MissingColumnError, Row
 from wsdengine.db import dialects, urls
 from wsdengine.errors import DatabaseError, InputError, first_line
-from wsdengine.records import Document, Source, SourceKind
+from wsdengine.records import Document, DocumentSource, SourceKind
 
 _BATCH_ROWS = 256
 _POSTGRES_TIME_TYPES = ("date", "time", "timetz", "timestamp", "timestamptz", "interval")
@@ -28,12 +28,12 @@ class _Selection(NamedTuple):
     """By column, what turns a stored value into one of the column's declared type."""
 
 
-def source_of(address: str, table: str | None, query: str | None) -> Source:
+def source_of(address: str, table: str | None, query: str | None) -> DocumentSource:
     """A query's text is not stored, as it may hold secrets."""
     shown = urls.shown(urls.parse(address))
     if table:
-        return Source(SourceKind.TABLE, shown, table)
-    return Source(SourceKind.QUERY, shown, files.digest(*(query or "").split())[:8])
+        return DocumentSource(SourceKind.TABLE, shown, table)
+    return DocumentSource(SourceKind.QUERY, shown, files.digest(*(query or "").split())[:8])
 
 
 def read(

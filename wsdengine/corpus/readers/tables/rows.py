@@ -10,7 +10,7 @@ from wsdengine import files
 from wsdengine.corpus.notes import Notes
 from wsdengine.corpus.readers.base import ReadOptions
 from wsdengine.errors import InputError
-from wsdengine.records import Document, Part, Source
+from wsdengine.records import Document, DocumentSource, Part
 
 NAME_THE_COLUMN = "name the right one with --text-column"
 _COLUMNS_WITHIN = 100
@@ -71,7 +71,7 @@ def id_text(value: object) -> str:
 def documents(
     items: Iterable[Row | Document],
     name: str,
-    source: Source,
+    source: DocumentSource,
     options: ReadOptions,
     notes: Notes,
     name_by_text: Callable[[str], str] | None = None,
