@@ -60,6 +60,7 @@ from .records import Document as Document
 from .records import Problem as Problem
 from .records import SqlSource as SqlSource
 from .records import Token as Token
+from .results.selecting.selection import Selection as Selection
 from .results.statistics.collocates import Collocate as Collocate
 from .results.statistics.hierarchy import Hierarchy as Hierarchy
 from .results.statistics.hierarchy import SenseWord as SenseWord

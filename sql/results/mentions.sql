@@ -3,7 +3,7 @@ SELECT a.text_id, a.start_char, a.word, a.sense_id, a.confidence, a.decided_by, 
 FROM current_rows a
 WHERE a.sense_id IN :senses
     -- Here and in the order, arithmetic keeps the planner from walking the whole corpus.
-    AND a.corpus_id + 0 = COALESCE(CAST(:corpus AS INTEGER), a.corpus_id)
+    AND a.corpus_id + 0 = :corpus
     AND (:is_any_text OR a.text_id + 0 IN (
         SELECT CAST(value AS BIGINT) FROM ${json_elements}(:texts)))
     AND (CAST(:least_confidence AS INTEGER) IS NULL OR a.confidence >= :least_confidence)

@@ -6,7 +6,7 @@ FROM (
     FROM current_rows a
     WHERE a.sense_id IN :senses
         -- Arithmetic keeps the planner on the index by sense.
-        AND a.corpus_id + 0 = COALESCE(CAST(:corpus AS INTEGER), a.corpus_id)
+        AND a.corpus_id + 0 = :corpus
         AND (:is_any_text OR a.text_id + 0 IN (
             SELECT CAST(value AS BIGINT) FROM ${json_elements}(:texts)))
         AND (CAST(:least_confidence AS INTEGER) IS NULL OR a.confidence >= :least_confidence)

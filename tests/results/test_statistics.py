@@ -53,6 +53,12 @@ def test_log_ratio_gains_a_point_for_each_doubling():
     assert measures.log_ratio(4, 1000, 0, 1000) == pytest.approx(3)
 
 
+@pytest.mark.parametrize(("words", "other_words"), [(100, 10**6), (10**6, 100), (500, 500)])
+def test_log_ratio_is_negative_for_what_a_side_never_uses(words, other_words):
+    assert measures.log_ratio(0, words, 1, other_words) < 0
+    assert measures.log_ratio(1, words, 0, other_words) > 0
+
+
 def test_mutual_information_gives_the_textbook_example():
     """Manning and Schütze's "Ayatollah Ruhollah", as NLTK's documentation repeats it."""
     assert measures.mutual_information(20, 42, 20, 14_307_668) == pytest.approx(18.38, abs=0.005)
@@ -300,7 +306,7 @@ def test_metadata_is_text_and_the_same_on_both_databases(db):
         return "".join(name for name, _ in groups("document", where=where))
 
     assert groups("n") == [("2.5", 1), ("9", 1), ("10", 2)]
-    assert groups("n", bin=10) == [("0..9", 2), ("10..19", 2)]
+    assert groups("n", bin=10) == [("0..<10", 2), ("10..<20", 2)]
     assert groups("date", bin="year") == [("1999", 1), ("2000", 2), (None, 1)]
     assert groups("date", bin="month")[:2] == [("1999-12", 1), ("2000-01", 1)]
     assert groups("ok") == [("false", 1), ("true", 1), (None, 2)]
@@ -334,7 +340,7 @@ def small(sqlite):
         ("trend dog --by yaer", "Choose from: desk, year, document"),
         ("trend dog --where year=1999", "Its values are: 2001, 2002, 2004"),
         ("trend dog --where year=2001 --where document=2002", "No document meets all"),
-        ("trend dog --by desk --bin 10", "not a number or a date"),
+        ("trend dog --by desk --bin 10", "not a number or a date that is clear"),
         ("trend dog --by year --bin 0", "A bin is"),
         ("trend dog --min-confidence 80", "from 0 to 1"),
         ("trend dog --min-confidence 0.8", "first-sense, which gives no confidences"),

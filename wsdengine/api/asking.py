@@ -18,9 +18,9 @@ from wsdengine.results import lookup, paging, querying
 from wsdengine.results.concordance import Arrangement, Line, Side
 from wsdengine.results.lookup import Lemma, WordSense
 from wsdengine.results.querying import Rows
-from wsdengine.results.scope import scope_of
-from wsdengine.results.statistics.metadata import Where
-from wsdengine.results.statistics.subject import Subject
+from wsdengine.results.selecting.selection import Names, Selection, Where
+from wsdengine.results.selecting.senses import sense_ids
+from wsdengine.results.selecting.texts import select_in_each
 
 DEFAULT_LINES = 50
 
@@ -62,7 +62,7 @@ def senses(
     *,
     db: Address = None,
     corpus: str | None = None,
-    pos: str | None = None,
+    pos: Names = None,
     where: Where | None = None,
     min_confidence: float | None = None,
     lexicon: str | None = None,
@@ -77,9 +77,9 @@ def senses(
     with opened(lexicon_home(db), create=not db) as database:
         searched_lexicon, corpora = _searched(database, corpus, lexicon, progress)
         with database.read() as session:
-            sense_ids = Subject(word, pos=pos).sense_ids(session, searched_lexicon)
-            scope = scope_of(session, corpora, where, min_confidence)
-            return lookup.word_senses(session, scope, sense_ids)
+            selection = Selection.of(word, pos=pos, where=where, min_confidence=min_confidence)
+            ids = sense_ids(session, searched_lexicon, selection)
+            return lookup.word_senses(session, select_in_each(session, corpora, selection), ids)
 
 
 def lemmas_of(word: str, *, db: Address = None, corpus: str | None = None) -> list[Lemma]:
@@ -91,12 +91,12 @@ def lemmas_of(word: str, *, db: Address = None, corpus: str | None = None) -> li
 
 
 def concordance(
-    lemma: str | None = None,
+    lemma: Names = None,
     *,
-    sense: str | None = None,
-    ancestor: str | None = None,
-    supersense: str | None = None,
-    pos: str | None = None,
+    sense: Names = None,
+    ancestor: Names = None,
+    supersense: Names = None,
+    pos: Names = None,
     where: Where | None = None,
     min_confidence: float | None = None,
     sort: str | None = None,
@@ -114,8 +114,16 @@ def concordance(
     then cut a page from the lines. A `limit` of None or 0 gives all; the default is 50, or the
     whole sample.
     """
-    subject = Subject(lemma, sense, ancestor, supersense, pos)
-    if not subject.names_something:
+    selection = Selection.of(
+        lemma,
+        sense=sense,
+        ancestor=ancestor,
+        supersense=supersense,
+        pos=pos,
+        where=where,
+        min_confidence=min_confidence,
+    )
+    if not selection.names_something:
         raise InputError("Say what to look for: a lemma, --sense, --ancestor or --supersense.")
     if width < 1 or (sample is not None and sample < 1):
         raise InputError("The width and the size of a sample must be 1 or more.")
@@ -128,6 +136,6 @@ def concordance(
     with opened(db) as database:
         lexicon, corpora = _searched(database, corpus, None, no_progress)
         with database.read() as session:
-            scope = scope_of(session, corpora, where, min_confidence)
-            sense_ids = subject.sense_ids(session, lexicon)
-            return concordances.concordance(session, lexicon, scope, sense_ids, arrangement, width)
+            texts = select_in_each(session, corpora, selection)
+            ids = sense_ids(session, lexicon, selection)
+            return concordances.concordance(session, lexicon, texts, ids, arrangement, width)

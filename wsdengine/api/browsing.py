@@ -11,8 +11,8 @@ from wsdengine.results import vocabulary as vocabularies
 from wsdengine.results.documents import DocumentInfo, DocumentText
 from wsdengine.results.overview import Overview
 from wsdengine.results.paging import Page
-from wsdengine.results.statistics.metadata import Where
-from wsdengine.results.statistics.selection import select
+from wsdengine.results.selecting.selection import Selection, Where
+from wsdengine.results.selecting.texts import select
 from wsdengine.results.vocabulary import UsedSense
 
 
@@ -53,8 +53,8 @@ def list_documents(
     """Documents by name, with their sizes and metadata. The list's `total` ignores the limit."""
     window = paging.window(offset, limit)
     with opened(db) as database, database.read() as session:
-        selection = select(session, corpora.find(session, corpus), where)
-        return documents.listing(session, selection, containing, window)
+        texts = select(session, corpora.find(session, corpus), Selection.of(where=where))
+        return documents.listing(session, texts, containing, window)
 
 
 def read_document(

@@ -22,6 +22,9 @@ from wsdengine.files import PathLike
 from wsdengine.lexicon import catalogue
 from wsdengine.lexicon.lexicon import Lexicon
 from wsdengine.records import Progress, no_progress
+from wsdengine.results.selecting.selection import Names, Selection, Where
+from wsdengine.results.selecting.senses import sense_mask
+from wsdengine.results.selecting.texts import SelectedTexts, select
 from wsdengine.results.statistics import collocates as collocating
 from wsdengine.results.statistics import fields
 from wsdengine.results.statistics import hierarchy as hierarchies
@@ -31,9 +34,6 @@ from wsdengine.results.statistics.collocates import Collocate, Measure
 from wsdengine.results.statistics.fields import Field
 from wsdengine.results.statistics.hierarchy import Hierarchy, SenseWord
 from wsdengine.results.statistics.keyness import KeynessRow
-from wsdengine.results.statistics.metadata import Where
-from wsdengine.results.statistics.selection import Selection, select
-from wsdengine.results.statistics.subject import Subject
 from wsdengine.results.statistics.trend import TrendRow
 from wsdengine.results.statistics.units import CountBy, unit_for
 
@@ -54,14 +54,14 @@ def _reading(db: Address, corpus: str | None) -> Iterator[_Reading]:
 
 
 def trend(
-    word: str | None = None,
+    word: Names = None,
     *,
     by: str | None = None,
     bin: int | str | None = None,
-    sense: str | None = None,
-    ancestor: str | None = None,
-    supersense: str | None = None,
-    pos: str | None = None,
+    sense: Names = None,
+    ancestor: Names = None,
+    supersense: Names = None,
+    pos: Names = None,
     count_by: CountBy | None = None,
     where: Where | None = None,
     min_confidence: float | None = None,
@@ -79,13 +79,21 @@ def trend(
     """
     if plot is not None:
         _check_plot(Path(plot))
-    subject = Subject(word, sense, ancestor, supersense, pos)
+    selection = Selection.of(
+        word,
+        sense=sense,
+        ancestor=ancestor,
+        supersense=supersense,
+        pos=pos,
+        where=where,
+        min_confidence=min_confidence,
+    )
     with _reading(db, corpus) as (session, lexicon, row):
-        selection = select(session, row, where, min_confidence)
-        senses = subject.mask(session, lexicon)
-        unit = unit_for(session, lexicon, count_by or _natural_unit(subject), senses)
-        groups = trends.group_texts(session, selection, by, bin)
-        rows = trends.trend(session, selection, senses, unit, groups, limit)
+        texts = select(session, row, selection)
+        senses = sense_mask(session, lexicon, selection)
+        unit = unit_for(session, lexicon, count_by or _natural_unit(selection), senses)
+        groups = trends.group_texts(session, texts, by, bin)
+        rows = trends.trend(session, texts, senses, unit, groups, limit)
     if plot is not None:
         from wsdengine.results.statistics.plot import draw
 
@@ -101,23 +109,23 @@ def _check_plot(path: Path) -> None:
         raise missing_extra("A plot", "plot")
 
 
-def _natural_unit(subject: Subject) -> CountBy:
-    if subject.word or subject.sense:
+def _natural_unit(selection: Selection) -> CountBy:
+    if selection.word or selection.sense:
         return "sense"
-    if subject.ancestor:
-        return [subject.ancestor]
-    return "supersense" if subject.supersense else "sense"
+    if selection.ancestor:
+        return selection.ancestor
+    return "supersense" if selection.supersense else "sense"
 
 
 def keyness(
-    word: str | None = None,
+    word: Names = None,
     *,
     where: Where | None = None,
     against: str | None = None,
-    sense: str | None = None,
-    ancestor: str | None = None,
-    supersense: str | None = None,
-    pos: str | None = None,
+    sense: Names = None,
+    ancestor: Names = None,
+    supersense: Names = None,
+    pos: Names = None,
     count_by: CountBy | None = None,
     min_confidence: float | None = None,
     min_uses: int = 1,
@@ -134,25 +142,34 @@ def keyness(
             "Say what to compare: --where FIELD=VALUE for a part against the rest, or "
             "--against CORPUS."
         )
+    selection = Selection.of(
+        word,
+        sense=sense,
+        ancestor=ancestor,
+        supersense=supersense,
+        pos=pos,
+        where=where,
+        min_confidence=min_confidence,
+    )
     with _reading(db, corpus) as (session, lexicon, row):
-        part = select(session, row, where, min_confidence)
+        part = select(session, row, selection)
         other = _other_side(session, part, against or row.name, min_confidence)
-        senses = Subject(word, sense, ancestor, supersense, pos).mask(session, lexicon)
+        senses = sense_mask(session, lexicon, selection)
         unit = unit_for(session, lexicon, count_by or "sense", senses)
         return keywords.keyness(session, part, other, unit, min_uses, limit)
 
 
 def _other_side(
-    session: Session, part: Selection, corpus: str, min_confidence: float | None
-) -> Selection:
+    session: Session, part: SelectedTexts, corpus: str, min_confidence: float | None
+) -> SelectedTexts:
     row = corpora.find(session, corpus)
     if row.lexicon_id != part.corpus.lexicon_id:
         raise InputError(
             f"{part.corpus.name} and {row.name} have different lexicons, so their senses cannot "
             "be compared. Annotate both with one --lexicon."
         )
-    whole = select(session, row, None, min_confidence)
-    other = whole.only(~part.has(whole.text_ids))
+    whole = select(session, row, Selection.of(min_confidence=min_confidence))
+    other = whole.only(whole.text_ids[~part.has(whole.text_ids)])
     if not (part.words and other.words):
         raise InputError(
             "One side of the comparison has no documents. Give a --where that leaves some out, "
@@ -162,16 +179,16 @@ def _other_side(
 
 
 def collocates(
-    word: str | None = None,
+    word: Names = None,
     *,
-    sense: str | None = None,
-    ancestor: str | None = None,
-    supersense: str | None = None,
-    pos: str | None = None,
+    sense: Names = None,
+    ancestor: Names = None,
+    supersense: Names = None,
+    pos: Names = None,
     window: int | None = None,
     measure: str = "log-dice",
     count_by: CountBy | None = None,
-    collocate_pos: str | None = None,
+    collocate_pos: Names = None,
     where: Where | None = None,
     min_confidence: float | None = None,
     min_uses: int | None = None,
@@ -183,7 +200,15 @@ def collocates(
 
     `window` narrows that to so many content words on each side. `min_uses` is of uses together.
     """
-    node = Subject(word, sense, ancestor, supersense, pos)
+    node = Selection.of(
+        word,
+        sense=sense,
+        ancestor=ancestor,
+        supersense=supersense,
+        pos=pos,
+        where=where,
+        min_confidence=min_confidence,
+    )
     if not node.names_something:
         raise InputError("Say what to look for: a word, --sense, --ancestor or --supersense.")
     if measure not in list(Measure):
@@ -191,11 +216,11 @@ def collocates(
     if window is not None and window < 1:
         raise InputError("The window must be 1 or more. Leave it out for the whole sentence.")
     with _reading(db, corpus) as (session, lexicon, row):
-        wanted = Subject(pos=collocate_pos).mask(session, lexicon)
+        wanted = sense_mask(session, lexicon, Selection.of(pos=collocate_pos))
         return collocating.collocates(
             session,
-            select(session, row, where, min_confidence),
-            node.mask(session, lexicon),
+            select(session, row, node),
+            sense_mask(session, lexicon, node),
             unit_for(session, lexicon, count_by or "sense", wanted),
             window=window,
             measure=Measure(measure),
@@ -218,8 +243,8 @@ def hierarchy(
     """
     with _reading(db, corpus) as (session, lexicon, row):
         synset_id = catalogue.resolve(session, lexicon.id, sense).synset_id if sense else None
-        selection = select(session, row, where, min_confidence)
-        return hierarchies.hierarchy(session, lexicon, selection, synset_id)
+        texts = select(session, row, Selection.of(where=where, min_confidence=min_confidence))
+        return hierarchies.hierarchy(session, lexicon, texts, synset_id)
 
 
 def expand(

@@ -8,12 +8,15 @@ import wsdengine
 from wsdengine import files
 from wsdengine.cli import output
 from wsdengine.cli.parameters import (
-    SENSE,
+    Ancestors,
     Db,
     Format,
     Lexicon,
     MinConfidence,
     Output,
+    PartsOfSpeech,
+    Senses,
+    Supersenses,
     Where,
     group,
     pairs,
@@ -22,7 +25,6 @@ from wsdengine.cli.parameters import (
 app = group()
 
 AnyCorpus = Annotated[str | None, Option(metavar="NAME", help="Default: all of them.")]
-PartOfSpeech = Annotated[str | None, Option(metavar="n|v|a|r", help="One part of speech.")]
 
 
 @app.command()
@@ -53,7 +55,7 @@ def query(
 @app.command()
 def senses(
     word: Annotated[str, Argument(help="A word in any form, or a name such as photograph.n.01.")],
-    pos: PartOfSpeech = None,
+    pos: PartsOfSpeech = None,
     where: Where = None,
     min_confidence: MinConfidence = None,
     corpus: AnyCorpus = None,
@@ -79,10 +81,10 @@ def senses(
 @app.command()
 def concordance(
     lemma: Annotated[str | None, Argument(help="A word, in any of its forms and senses.")] = None,
-    sense: Annotated[str | None, Option(metavar="NAME", help=SENSE)] = None,
-    ancestor: Annotated[str | None, Option(metavar="NAME", help="Any kind of this sense.")] = None,
-    supersense: Annotated[str | None, Option(metavar="NAME", help="Such as noun.animal.")] = None,
-    pos: PartOfSpeech = None,
+    sense: Senses = None,
+    ancestor: Ancestors = None,
+    supersense: Supersenses = None,
+    pos: PartsOfSpeech = None,
     where: Where = None,
     min_confidence: MinConfidence = None,
     sort: Annotated[

@@ -37,6 +37,16 @@ Set = Annotated[
 Run = Annotated[
     int | None, Option(metavar="ID", help="Another run than the current one, uncorrected.")
 ]
+Senses = Annotated[list[str] | None, Option(metavar="NAME", help=f"{SENSE} Repeatable.")]
+Ancestors = Annotated[
+    list[str] | None, Option(metavar="NAME", help="Any kind of this sense. Repeatable.")
+]
+Supersenses = Annotated[
+    list[str] | None, Option(metavar="NAME", help="A class such as noun.animal. Repeatable.")
+]
+PartsOfSpeech = Annotated[
+    list[str] | None, Option(metavar="n|v|a|r", help="A part of speech. Repeatable.")
+]
 Where = Annotated[
     list[str] | None,
     Option(

@@ -9,6 +9,7 @@ import wsdengine
 from wsdengine.cli import output
 from wsdengine.cli.parameters import (
     SENSE,
+    Ancestors,
     Corpus,
     Db,
     Format,
@@ -16,6 +17,9 @@ from wsdengine.cli.parameters import (
     MinConfidence,
     Output,
     Overwrite,
+    PartsOfSpeech,
+    Senses,
+    Supersenses,
     Where,
     group,
 )
@@ -25,10 +29,6 @@ app = group()
 _DEFINITION_WIDTH = 60
 
 Word = Annotated[str | None, Argument(help="A word in any of its forms, or a sense's name.")]
-Sense = Annotated[str | None, Option(metavar="NAME", help=SENSE)]
-Ancestor = Annotated[str | None, Option(metavar="NAME", help="Any kind of this sense.")]
-Supersense = Annotated[str | None, Option(metavar="NAME", help="A class such as noun.animal.")]
-Pos = Annotated[str | None, Option(metavar="n|v|a|r", help="One part of speech.")]
 CountBy = Annotated[
     list[str] | None,
     Option(
@@ -51,10 +51,10 @@ def trend(
         str | None,
         Option(metavar="N|year|month", help="Merge numbers or dates: 10 gives decades."),
     ] = None,
-    sense: Sense = None,
-    ancestor: Ancestor = None,
-    supersense: Supersense = None,
-    pos: Pos = None,
+    sense: Senses = None,
+    ancestor: Ancestors = None,
+    supersense: Supersenses = None,
+    pos: PartsOfSpeech = None,
     count_by: CountBy = None,
     where: Where = None,
     min_confidence: MinConfidence = None,
@@ -97,10 +97,10 @@ def keyness(
     against: Annotated[
         str | None, Option(metavar="CORPUS", help="Default: the rest of the corpus.")
     ] = None,
-    sense: Sense = None,
-    ancestor: Ancestor = None,
-    supersense: Supersense = None,
-    pos: Pos = None,
+    sense: Senses = None,
+    ancestor: Ancestors = None,
+    supersense: Supersenses = None,
+    pos: PartsOfSpeech = None,
     count_by: CountBy = None,
     min_confidence: MinConfidence = None,
     min_uses: Annotated[int, Option(metavar="N", help="On both sides together.")] = 1,
@@ -132,10 +132,10 @@ def keyness(
 @app.command()
 def collocates(
     word: Word = None,
-    sense: Sense = None,
-    ancestor: Ancestor = None,
-    supersense: Supersense = None,
-    pos: Pos = None,
+    sense: Senses = None,
+    ancestor: Ancestors = None,
+    supersense: Supersenses = None,
+    pos: PartsOfSpeech = None,
     window: Annotated[
         int | None, Option(metavar="N", help="Content words on each side. Default: the sentence.")
     ] = None,
@@ -144,7 +144,7 @@ def collocates(
     ] = "log-dice",
     count_by: CountBy = None,
     collocate_pos: Annotated[
-        str | None, Option(metavar="n|v|a|r", help="Only collocates of this part of speech.")
+        list[str] | None, Option(metavar="n|v|a|r", help="Only collocates of this part of speech.")
     ] = None,
     where: Where = None,
     min_confidence: MinConfidence = None,

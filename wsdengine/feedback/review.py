@@ -20,7 +20,8 @@ from wsdengine.methods.deciding import supersenses
 from wsdengine.methods.evidence import gloss_profiles
 from wsdengine.records import NO_SENSE, Kind
 from wsdengine.results.contexts import Context, contexts
-from wsdengine.results.statistics.subject import Subject
+from wsdengine.results.selecting.selection import Selection
+from wsdengine.results.selecting.senses import sense_mask
 from wsdengine.results.stored import Stored, probability
 from wsdengine.scoring.profiles import unit_rows
 from wsdengine.text.english.morphology import VERB
@@ -133,7 +134,9 @@ def queue(stored: Stored, lemma: str | None, limit: int) -> list[ReviewRow]:
 
 
 def _uses_of_word(stored: Stored, lemma: str) -> _Uses:
-    senses = Subject(word=lemma).sense_ids(stored.session, stored.lexicon)
+    senses = np.flatnonzero(
+        sense_mask(stored.session, stored.lexicon, Selection.of(lemma))
+    ).tolist()
     uses = _read(
         stored, "feedback/review_senses", senses=senses, corpus=stored.corpus.id, limit=_MOST_USES
     )

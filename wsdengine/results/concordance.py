@@ -18,7 +18,7 @@ from wsdengine.lexicon.lexicon import Lexicon
 from wsdengine.records import DECIDED_BY
 from wsdengine.results.contexts import contexts
 from wsdengine.results.paging import NO_LIMIT
-from wsdengine.results.scope import Scope
+from wsdengine.results.selecting.texts import SelectedTexts
 from wsdengine.results.stored import probability
 
 _MOST_LOOKED_UP = 300
@@ -76,14 +76,15 @@ class Arrangement(NamedTuple):
 def concordance(
     session: Session,
     lexicon: Lexicon,
-    scope: Scope,
+    corpora: list[SelectedTexts],
     sense_ids: list[int],
     arrangement: Arrangement,
     width: int,
 ) -> list[Line]:
     sample, seed, side, window = arrangement
     limit = NO_LIMIT if sample or side else window.stop
-    mentions: Iterable[Mention] = _mentions(session, scope, sense_ids, limit)
+    of_each = [_mentions(session, texts, sense_ids, limit) for texts in corpora]
+    mentions: Iterable[Mention] = heapq.merge(*of_each)
     if sample:
         draws = random.Random(seed)
         mentions = sorted(heapq.nsmallest(sample, mentions, key=lambda _: draws.random()))
@@ -133,32 +134,30 @@ def _nearest_words(line: Line, side: Side) -> list[str]:
 
 
 def _mentions(
-    session: Session, scope: Scope, sense_ids: list[int], limit: int
+    session: Session, texts: SelectedTexts, sense_ids: list[int], limit: int
 ) -> Iterator[Mention]:
     """The first `limit` uses, in reading order."""
     if len(sense_ids) > _MOST_LOOKED_UP:
-        return islice(_read_in_order(session, scope, _text_ids(session, scope), sense_ids), limit)
+        return islice(_read_in_order(session, texts, _text_ids(session, texts), sense_ids), limit)
     if limit <= _LINES_A_GLANCE:
         # The index must find and sort every use of a word. A common one fills a page sooner.
-        first_texts = _text_ids(session, scope, _TEXTS_A_GLANCE)
-        early = list(islice(_read_in_order(session, scope, first_texts, sense_ids), limit))
+        first_texts = _text_ids(session, texts, _TEXTS_A_GLANCE)
+        early = list(islice(_read_in_order(session, texts, first_texts, sense_ids), limit))
         if len(early) == limit:
             return iter(early)
-    rows = session.execute("results/mentions", senses=sense_ids, limit=limit, **scope.parameters())
+    rows = session.execute("results/mentions", senses=sense_ids, limit=limit, **texts.parameters())
     return map(Mention._make, rows)
 
 
-def _text_ids(session: Session, scope: Scope, limit: int | None = None) -> list[int]:
-    if scope.texts is not None:
-        return scope.texts[:limit]
-    query = sa.select(tables.texts.c.id).order_by(tables.texts.c.id).limit(limit)
-    if scope.corpus is not None:
-        query = query.filter_by(corpus_id=scope.corpus)
-    return session.values(query)
+def _text_ids(session: Session, texts: SelectedTexts, limit: int | None = None) -> list[int]:
+    if texts.part_of is not None:
+        return list(texts.text_ids[:limit].tolist())
+    query = sa.select(tables.texts.c.id).filter_by(corpus_id=texts.corpus.id)
+    return session.values(query.order_by(tables.texts.c.id).limit(limit))
 
 
 def _read_in_order(
-    session: Session, scope: Scope, text_ids: list[int], sense_ids: list[int]
+    session: Session, texts: SelectedTexts, text_ids: list[int], sense_ids: list[int]
 ) -> Iterator[Mention]:
     """Each query reads twice as many texts as the last, since a first page needs only a few."""
     senses = json.dumps(sense_ids)
@@ -168,7 +167,7 @@ def _read_in_order(
             "results/mentions_in_texts",
             texts=text_ids[first : first + count],
             senses=senses,
-            least_confidence=scope.least_confidence,
+            least_confidence=texts.least_confidence,
         )
         yield from map(Mention._make, rows.all())
         first += count

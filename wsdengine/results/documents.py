@@ -14,8 +14,8 @@ from wsdengine.errors import InputError
 from wsdengine.lexicon.lexicon import SenseDetails
 from wsdengine.records import CORRECTION, DECIDED_BY
 from wsdengine.results.paging import Page
-from wsdengine.results.statistics.metadata import natural_order
-from wsdengine.results.statistics.selection import Selection
+from wsdengine.results.selecting.metadata import natural_order
+from wsdengine.results.selecting.texts import SelectedTexts
 from wsdengine.results.stored import Passage, Row, Stored, groups_of_passages, probability
 
 _WORDS_A_PAGE = 1200
@@ -79,14 +79,14 @@ class DocumentText:
 
 
 def listing(
-    session: Session, selection: Selection, containing: str | None, window: slice
+    session: Session, selected: SelectedTexts, containing: str | None, window: slice
 ) -> Page[DocumentInfo]:
     """The selected documents whose names hold `containing`, in the order of their names."""
     texts = tables.texts.c
-    words = dict(zip(selection.text_ids.tolist(), selection.text_words.tolist(), strict=True))
+    words = dict(zip(selected.text_ids.tolist(), selected.text_words.tolist(), strict=True))
     wanted = (containing or "").casefold()
     # Python compares and orders the names, because the two databases would differ in both.
-    names = session.rows(sa.select(texts.name, texts.id).filter_by(corpus_id=selection.corpus.id))
+    names = session.rows(sa.select(texts.name, texts.id).filter_by(corpus_id=selected.corpus.id))
     matching = [
         (name, text_id) for name, text_id in names if text_id in words and wanted in name.casefold()
     ]

@@ -11,7 +11,7 @@ from wsdengine.db import bundle, tables
 from wsdengine.db.database import Session
 from wsdengine.errors import unknown
 from wsdengine.lexicon import catalogue
-from wsdengine.results.statistics import metadata
+from wsdengine.results.selecting import metadata
 from wsdengine.runs import registry
 from wsdengine.text.english.morphology import lemma_form
 

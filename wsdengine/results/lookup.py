@@ -1,5 +1,6 @@
 """Look a word up: the lemmas that it can stand for, and its senses with their counts."""
 
+from collections import Counter
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -9,7 +10,7 @@ from wsdengine.db import tables
 from wsdengine.db.database import Session
 from wsdengine.lexicon import catalogue
 from wsdengine.lexicon.lexicon import Lexicon
-from wsdengine.results.scope import Scope
+from wsdengine.results.selecting.texts import SelectedTexts
 
 
 @dataclass(frozen=True)
@@ -53,14 +54,21 @@ class _Count(NamedTuple):
     documents: int
 
 
-def word_senses(session: Session, scope: Scope, sense_ids: list[int]) -> list[WordSense]:
-    counted = session.rows_as(
-        _Count, "results/sense_counts", senses=sense_ids, **scope.parameters()
-    )
-    counts = {count.sense_key: count for count in counted}
+def word_senses(
+    session: Session, corpora: list[SelectedTexts], sense_ids: list[int]
+) -> list[WordSense]:
+    """Some senses in a dictionary's order, with their uses in all the selected texts."""
+    uses: Counter[str] = Counter()
+    documents: Counter[str] = Counter()
+    for texts in corpora:
+        parameters = texts.parameters()
+        for count in session.rows_as(
+            _Count, "results/sense_counts", senses=sense_ids, **parameters
+        ):
+            uses[count.sense_key] += count.uses
+            documents[count.sense_key] += count.documents
     listed = []
     for sense in session.rows_as(_Sense, "results/word_senses", senses=sense_ids):
-        count = counts.get(sense.sense_key, _Count(sense.sense_key, uses=0, documents=0))
         listed.append(
             WordSense(
                 name=catalogue.numbered_name(sense.lemma, sense.pos, sense.rank),
@@ -68,8 +76,8 @@ def word_senses(session: Session, scope: Scope, sense_ids: list[int]) -> list[Wo
                 synset_id=sense.synset_id,
                 ili=sense.ili,
                 supersense=sense.supersense,
-                uses=count.uses,
-                documents=count.documents,
+                uses=uses[sense.sense_key],
+                documents=documents[sense.sense_key],
                 definition=sense.definition,
                 synset=sense.synset,
                 lemma=sense.lemma,

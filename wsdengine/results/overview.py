@@ -9,9 +9,9 @@ from wsdengine import files
 from wsdengine.db.database import Session
 from wsdengine.lexicon.lexicon import Lexicon, SenseDetails
 from wsdengine.records import ONLY_SENSE
+from wsdengine.results.inventory import inventory_of
+from wsdengine.results.selecting.texts import SelectedTexts
 from wsdengine.results.statistics import counts
-from wsdengine.results.statistics.inventory import inventory_of
-from wsdengine.results.statistics.selection import Selection
 from wsdengine.text.english.morphology import POS
 from wsdengine.text.english.stopwords import STOP_WORDS
 
@@ -71,7 +71,7 @@ class Overview:
     """Those that are used most often outside their commonest sense."""
 
 
-def overview(session: Session, lexicon: Lexicon, whole: Selection) -> Overview:
+def overview(session: Session, lexicon: Lexicon, whole: SelectedTexts) -> Overview:
     current_ids = inventory_of(lexicon).sense
     uses = np.bincount(current_ids, counts.totals(session, whole, len(current_ids))).astype(int)
     commonest_first = np.argsort(-uses, kind="stable")[: np.count_nonzero(uses)]
@@ -144,7 +144,7 @@ def _ambiguous_words(
     return words
 
 
-def _confidence(session: Session, whole: Selection, passage_step: int) -> list[ConfidenceBand]:
+def _confidence(session: Session, whole: SelectedTexts, passage_step: int) -> list[ConfidenceBand]:
     rows = session.rows(
         "results/confidence_tenths",
         corpus=whole.corpus.id,

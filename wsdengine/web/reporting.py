@@ -142,10 +142,8 @@ class _Report:
         return _Comparison(by, supersenses, groups, len(values))
 
     def _typical(self, field: str, value: str) -> list[Any]:
-        # A date that was merged into its year or month begins with it.
-        pattern = f"{value}..{value}" if self.bin and ".." not in value else value
         rows = wsdengine.keyness(
-            where={field: pattern}, limit=_TYPICAL_SENSES, db=self.db, corpus=self.corpus
+            where={field: value}, limit=_TYPICAL_SENSES, db=self.db, corpus=self.corpus
         )
         return [row for row in rows if row.log_ratio > 0]
 

@@ -112,7 +112,7 @@ def group_name(group: object) -> str:
     """A trend's group is None for the documents that lack the field."""
     if group is None:
         return "not given"
-    return re.sub(r"^(\d+)\.\.(\d+)$", r"\1–\2", str(group))
+    return re.sub(r"^(-?\d+)\.\.(<?-?\d+)$", r"\1–\2", str(group))
 
 
 def evidence(name: object) -> object:

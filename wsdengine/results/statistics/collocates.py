@@ -10,8 +10,8 @@ import numpy as np
 
 from wsdengine.db import arrays
 from wsdengine.db.database import Session
+from wsdengine.results.selecting.texts import SelectedTexts
 from wsdengine.results.statistics import counts, measures
-from wsdengine.results.statistics.selection import Selection
 from wsdengine.results.statistics.units import Item, Unit, best_first
 
 
@@ -46,7 +46,7 @@ class _Words(NamedTuple):
 
 def collocates(
     session: Session,
-    selection: Selection,
+    texts: SelectedTexts,
     node: np.ndarray,
     unit: Unit,
     *,
@@ -56,12 +56,12 @@ def collocates(
     limit: int | None,
 ) -> list[Collocate]:
     """`node` is a mask of senses. With no `window`, all of a sentence is near."""
-    totals = counts.totals(session, selection, len(node))
+    totals = counts.totals(session, texts, len(node))
     node_uses = int(totals[node].sum())
     if not node_uses:
         return []
-    words = _sentences_with(session, selection, np.flatnonzero(node & (totals > 0)).tolist())
-    is_sure = words.confidence >= (selection.least_confidence or -1)
+    words = _sentences_with(session, texts, np.flatnonzero(node & (totals > 0)).tolist())
+    is_sure = words.confidence >= (texts.least_confidence or -1)
     is_near = _near(words.sentence, node[words.sense] & is_sure, window)
     neighbours = words.sense[is_near & is_sure & ~node[words.sense]]
 
@@ -71,7 +71,7 @@ def collocates(
     item_ids = np.flatnonzero(together >= fewest)
     together, uses = together[item_ids], uses[item_ids]
     dice = measures.log_dice(together, node_uses, uses)
-    information = measures.mutual_information(together, node_uses, uses, selection.words)
+    information = measures.mutual_information(together, node_uses, uses, texts.words)
     scores = information
     if measure is Measure.LOG_DICE:
         # Beside a very common node, logDice is little more than the collocate's frequency.
@@ -93,14 +93,14 @@ def collocates(
     ]
 
 
-def _sentences_with(session: Session, selection: Selection, sense_ids: list[int]) -> _Words:
-    texts, bags = session.columns(
+def _sentences_with(session: Session, texts: SelectedTexts, sense_ids: list[int]) -> _Words:
+    bag_texts, bags = session.columns(
         "statistics/sentence_bags",
         senses=json.dumps(sense_ids),
-        corpus=selection.corpus.id,
-        run=selection.run.id,
+        corpus=texts.corpus.id,
+        run=texts.run.id,
     )
-    values, sizes = arrays.unpack(list(compress(bags, selection.has(np.array(texts)))))
+    values, sizes = arrays.unpack(list(compress(bags, texts.has(np.array(bag_texts)))))
     start, sense, confidence = values.reshape(-1, 3).T
     sentence = np.repeat(np.arange(len(sizes)), sizes // 3)
     order = np.lexsort((start, sentence))

@@ -1,4 +1,4 @@
-"""Count the uses of senses in a selection, with corrections and rules applied."""
+"""Count the uses of senses in some texts, with corrections and rules applied."""
 
 import json
 from collections.abc import Hashable, Iterator
@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 from wsdengine import files
 from wsdengine.db import arrays
 from wsdengine.db.database import Session
-from wsdengine.results.statistics.selection import Selection
+from wsdengine.results.selecting.texts import SelectedTexts
 
 # Beyond this many senses, reading the whole corpus is quicker than looking each one up.
 MOST_LOOKED_UP = 5000
@@ -32,57 +32,57 @@ class _Uses(NamedTuple):
     count_: np.ndarray
 
 
-def by_document(session: Session, selection: Selection, senses: np.ndarray) -> csr_array:
+def by_document(session: Session, texts: SelectedTexts, senses: np.ndarray) -> csr_array:
     """The selected texts by sense ids. Only the senses of the mask `senses` are counted."""
-    shape = len(selection.text_ids), len(senses)
-    if _key(session, selection.whole) in _run_totals:
+    shape = len(texts.text_ids), len(senses)
+    if _key(session, texts.whole) in _run_totals:
         # Most senses are never used, and need not be looked for.
-        senses = senses & (totals(session, selection.whole, len(senses)) > 0)
+        senses = senses & (totals(session, texts.whole, len(senses)) > 0)
     if np.count_nonzero(senses) <= MOST_LOOKED_UP:
-        parts = iter([_looked_up(session, selection, np.flatnonzero(senses).tolist())])
+        parts = iter([_looked_up(session, texts, np.flatnonzero(senses).tolist())])
     else:
-        parts = _all_uses(session, selection)
+        parts = _all_uses(session, texts)
     matrix = csr_array(shape, dtype=np.int64)
     for uses in parts:
         is_kept = senses[uses.sense]
-        cells = selection.positions(uses.text[is_kept]), uses.sense[is_kept]
+        cells = texts.positions(uses.text[is_kept]), uses.sense[is_kept]
         matrix += csr_array((uses.count_[is_kept], cells), shape=shape)
     return matrix
 
 
-def totals(session: Session, selection: Selection, size: int = 0) -> np.ndarray:
+def totals(session: Session, texts: SelectedTexts, size: int = 0) -> np.ndarray:
     """The uses of each sense, by its id, in an array of at least `size`."""
-    return _plus(_totals_of_run(session, selection), _overridden(session, selection), size)
+    return _plus(_totals_of_run(session, texts), _overridden(session, texts), size)
 
 
-def _key(session: Session, selection: Selection) -> Hashable:
+def _key(session: Session, texts: SelectedTexts) -> Hashable:
     """All that a run's totals depend on."""
     return (
         session.dialect.label,
-        selection.run.id,
-        selection.run.created,
-        selection.run.published_batch,
-        selection.least_confidence,
-        files.digest(selection.text_ids.tobytes(), selection.text_words.tobytes()),
+        texts.run.id,
+        texts.run.created,
+        texts.run.published_batch,
+        texts.least_confidence,
+        files.digest(texts.text_ids.tobytes(), texts.text_words.tobytes()),
     )
 
 
-def _totals_of_run(session: Session, selection: Selection) -> np.ndarray:
-    key = _key(session, selection)
+def _totals_of_run(session: Session, texts: SelectedTexts) -> np.ndarray:
+    key = _key(session, texts)
     if (kept := _run_totals.get(key)) is not None:
         return kept
-    whole = _run_totals.get(_key(session, selection.whole))
-    if whole is not None and selection.words > selection.whole.words / 2:
-        rest = _totals_of_run(session, selection.rest())
+    whole = _run_totals.get(_key(session, texts.whole))
+    if whole is not None and texts.words > texts.whole.words / 2:
+        rest = _totals_of_run(session, texts.rest())
         return np.asarray(whole - np.pad(rest, (0, len(whole) - len(rest))))
     counted = np.zeros(0, np.int64)
-    for uses in _chosen_by_run(session, selection):
+    for uses in _chosen_by_run(session, texts):
         counted = _plus(counted, uses)
-    if selection.words >= _WORDS_WORTH_KEEPING:
+    if texts.words >= _WORDS_WORTH_KEEPING:
         if len(_run_totals) >= _KEPT_TOTALS:
             _run_totals.clear()
             if whole is not None:  # these serve every question, so they stay
-                _run_totals[_key(session, selection.whole)] = whole
+                _run_totals[_key(session, texts.whole)] = whole
         _run_totals[key] = counted
     return counted
 
@@ -93,48 +93,48 @@ def _plus(counts: np.ndarray, uses: _Uses, size: int = 0) -> np.ndarray:
     return summed
 
 
-def _looked_up(session: Session, selection: Selection, sense_ids: list[int]) -> _Uses:
+def _looked_up(session: Session, texts: SelectedTexts, sense_ids: list[int]) -> _Uses:
     columns = session.columns(
         "statistics/counts_of_senses",
         senses=json.dumps(sense_ids),
-        corpus=selection.corpus.id,
-        least=selection.least_confidence,
+        corpus=texts.corpus.id,
+        least=texts.least_confidence,
     )
-    return _within(selection, np.array(columns, np.int64))
+    return _within(texts, np.array(columns, np.int64))
 
 
-def _all_uses(session: Session, selection: Selection) -> Iterator[_Uses]:
-    yield from _chosen_by_run(session, selection)
-    yield _overridden(session, selection)
+def _all_uses(session: Session, texts: SelectedTexts) -> Iterator[_Uses]:
+    yield from _chosen_by_run(session, texts)
+    yield _overridden(session, texts)
 
 
-def _chosen_by_run(session: Session, selection: Selection) -> Iterator[_Uses]:
+def _chosen_by_run(session: Session, texts: SelectedTexts) -> Iterator[_Uses]:
     """A part at a time, so that memory does not grow with the corpus."""
-    is_cut = np.diff(np.cumsum(selection.text_words) // _WORDS_PER_QUERY, prepend=0) > 0
+    is_cut = np.diff(np.cumsum(texts.text_words) // _WORDS_PER_QUERY, prepend=0) > 0
     is_cut[::_TEXTS_PER_QUERY] = True
-    for text_ids in np.split(selection.text_ids, np.flatnonzero(is_cut))[1:]:
-        texts, bags = session.columns(
+    for text_ids in np.split(texts.text_ids, np.flatnonzero(is_cut))[1:]:
+        bag_texts, bags = session.columns(
             "statistics/run_bags",
             texts=text_ids.tolist(),
-            run=selection.run.id,
-            published_batch=selection.run.published_batch,
-            least=selection.least_confidence,
+            run=texts.run.id,
+            published_batch=texts.run.published_batch,
+            least=texts.least_confidence,
         )
         senses, sizes = arrays.unpack(bags)
-        yield _Uses(np.repeat(texts, sizes), senses, np.ones(len(senses), np.int64))
+        yield _Uses(np.repeat(bag_texts, sizes), senses, np.ones(len(senses), np.int64))
 
 
-def _overridden(session: Session, selection: Selection) -> _Uses:
+def _overridden(session: Session, texts: SelectedTexts) -> _Uses:
     columns = session.columns(
         "statistics/overrides",
-        corpus=selection.corpus.id,
-        run=selection.run.id,
-        published_batch=selection.run.published_batch,
-        least=selection.least_confidence,
+        corpus=texts.corpus.id,
+        run=texts.run.id,
+        published_batch=texts.run.published_batch,
+        least=texts.least_confidence,
     )
-    return _within(selection, np.array(columns, np.int64))
+    return _within(texts, np.array(columns, np.int64))
 
 
-def _within(selection: Selection, columns: np.ndarray) -> _Uses:
-    text, sense, count = columns[:, selection.has(columns[0])]
+def _within(texts: SelectedTexts, columns: np.ndarray) -> _Uses:
+    text, sense, count = columns[:, texts.has(columns[0])]
     return _Uses(text, sense, count)

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from wsdengine.db.database import Session
-from wsdengine.results.statistics import metadata
-from wsdengine.results.statistics.selection import Selection
+from wsdengine.results.selecting import metadata
+from wsdengine.results.selecting.texts import SelectedTexts
 
 
 @dataclass(frozen=True)
@@ -24,10 +24,10 @@ class Field:
     """The first ones, in order."""
 
 
-def describe(session: Session, whole: Selection, limit: int | None) -> list[Field]:
+def describe(session: Session, whole: SelectedTexts, limit: int | None) -> list[Field]:
     fields = []
     for name in metadata.field_names(session, [whole.corpus.id]):
-        groups = metadata.texts_by_value(session, [whole.corpus.id], name)
+        groups = metadata.FieldValues(session, [whole.corpus.id], name).groups()
         values = [
             FieldValue(value, len(texts), int(whole.text_words[whole.positions(texts)].sum()))
             for value, texts in list(groups.items())[: limit or None]

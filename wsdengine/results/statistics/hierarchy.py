@@ -7,9 +7,9 @@ import numpy as np
 
 from wsdengine.db.database import Session
 from wsdengine.lexicon.lexicon import Lexicon
+from wsdengine.results.inventory import Ancestry, ancestry_of, inventory_of
+from wsdengine.results.selecting.texts import SelectedTexts
 from wsdengine.results.statistics import counts, units
-from wsdengine.results.statistics.inventory import Ancestry, ancestry_of, inventory_of
-from wsdengine.results.statistics.selection import Selection
 from wsdengine.text.english.morphology import NOUN, VERB
 
 _ANY_DEPTH = 1000
@@ -58,11 +58,11 @@ class _Tally(NamedTuple):
 
 
 def hierarchy(
-    session: Session, lexicon: Lexicon, selection: Selection, synset_id: int | None
+    session: Session, lexicon: Lexicon, texts: SelectedTexts, synset_id: int | None
 ) -> Hierarchy:
     inventory, ancestry = inventory_of(lexicon), ancestry_of(lexicon)
     size = lexicon.synset_count
-    by_sense = counts.totals(session, selection, len(inventory.synset))
+    by_sense = counts.totals(session, texts, len(inventory.synset))
     direct_uses = np.bincount(inventory.synset, by_sense, size)
     is_child = ancestry.depth == 1
     tally = _Tally(

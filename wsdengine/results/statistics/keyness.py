@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from wsdengine.db.database import Session
+from wsdengine.results.selecting.texts import SelectedTexts
 from wsdengine.results.statistics import counts, measures
 from wsdengine.results.statistics.measures import MILLION
-from wsdengine.results.statistics.selection import Selection
 from wsdengine.results.statistics.units import Item, Unit, best_first
 
 
@@ -25,8 +25,8 @@ class KeynessRow(Item):
 
 def keyness(
     session: Session,
-    part: Selection,
-    other: Selection,
+    part: SelectedTexts,
+    other: SelectedTexts,
     unit: Unit,
     min_uses: int,
     limit: int | None,

@@ -30,9 +30,14 @@ def log_likelihood(uses: Counts, words: int, other_uses: Counts, other_words: in
 
 
 def log_ratio(uses: Counts, words: int, other_uses: Counts, other_words: int) -> np.ndarray:
-    """Hardie's effect size: each point doubles the ratio of the two rates."""
-    rate = np.maximum(uses, _IN_PLACE_OF_ZERO) / words
-    other_rate = np.maximum(other_uses, _IN_PLACE_OF_ZERO) / other_words
+    """Hardie's effect size: each point doubles the ratio of the two rates.
+
+    A count of 0 is taken as 0.5, or as the side's share of all the words if that is less. Half a
+    use would give a small side the higher rate for what only the other side uses.
+    """
+    share = words / (words + other_words)
+    rate = np.maximum(uses, min(_IN_PLACE_OF_ZERO, share)) / words
+    other_rate = np.maximum(other_uses, min(_IN_PLACE_OF_ZERO, 1 - share)) / other_words
     return np.asarray(np.log2(rate / other_rate))
 
 

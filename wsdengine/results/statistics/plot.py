@@ -14,7 +14,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from wsdengine.errors import InputError
-from wsdengine.results.statistics import metadata
+from wsdengine.results.selecting import metadata
 from wsdengine.results.statistics.trend import TrendRow
 
 # Okabe and Ito's colours stay apart for colour-blind readers, and the markers do in grey print.

@@ -7,15 +7,16 @@ from scipy.sparse import csr_array
 
 from wsdengine.db.database import Session
 from wsdengine.errors import InputError
-from wsdengine.results.statistics import counts, measures, metadata
+from wsdengine.results.selecting.metadata import FieldValues
+from wsdengine.results.selecting.texts import SelectedTexts
+from wsdengine.results.statistics import counts, measures
 from wsdengine.results.statistics.measures import MILLION
-from wsdengine.results.statistics.selection import Selection
 from wsdengine.results.statistics.units import Item, Unit, best_first
 
 _MOST_ROWS = 1_000_000
 
 Groups = dict[str | None, np.ndarray]
-"""Each group's texts, as positions in the selection. None holds those without a value."""
+"""Each group's texts, as positions among the selected ones. None holds those without a value."""
 
 
 @dataclass(frozen=True)
@@ -37,25 +38,20 @@ class TrendRow(Item, _InGroup):
 
 
 def group_texts(
-    session: Session, selection: Selection, field: str | None, bin: int | str | None = None
+    session: Session, texts: SelectedTexts, field: str | None, bin: int | str | None = None
 ) -> Groups:
     if field is None:
         if bin is not None:
             raise InputError("--bin merges the values of a field. Name the field with --by.")
-        return {None: np.arange(len(selection.text_ids))}
-    selected = set(selection.text_ids.tolist())
-    by_value = {}
-    for value, texts in metadata.texts_by_value(session, [selection.corpus.id], field).items():
-        if chosen := selected.intersection(texts.tolist()):
-            by_value[value] = np.fromiter(chosen, np.int64)
-    if bin is not None:
-        by_value = metadata.in_bins(by_value, bin)
-
+        return {None: np.arange(len(texts.text_ids))}
     groups: Groups = {}
-    has_no_value = np.ones(len(selection.text_ids), bool)
-    for value, texts in by_value.items():
-        groups[value] = selection.positions(texts)
-        has_no_value[groups[value]] = False
+    has_no_value = np.ones(len(texts.text_ids), bool)
+    position_of = {text_id: position for position, text_id in enumerate(texts.text_ids.tolist())}
+    for name, text_ids in FieldValues(session, [texts.corpus.id], field).groups(bin).items():
+        positions = [position_of[text] for text in text_ids.tolist() if text in position_of]
+        if positions:
+            groups[name] = np.array(positions)
+            has_no_value[positions] = False
     if has_no_value.any():
         groups[None] = np.flatnonzero(has_no_value)
     return groups
@@ -63,14 +59,14 @@ def group_texts(
 
 def trend(
     session: Session,
-    selection: Selection,
+    texts: SelectedTexts,
     senses: np.ndarray,
     unit: Unit,
     groups: Groups,
     limit: int | None,
 ) -> list[TrendRow]:
     """Every group gets a row for each item, so that a zero is shown and not left out."""
-    by_item = counts.by_document(session, selection, senses) @ unit.membership
+    by_item = counts.by_document(session, texts, senses) @ unit.membership
     totals = by_item.sum(axis=0)
     item_ids = best_first(totals, np.flatnonzero(totals), limit)
     if not len(item_ids):
@@ -82,15 +78,15 @@ def trend(
         )
     by_item = by_item[:, item_ids]
 
-    sizes = [len(texts) for texts in groups.values()]
+    sizes = [len(positions) for positions in groups.values()]
     members = np.concatenate(list(groups.values()))
     grouping = csr_array(
         (np.ones(len(members), np.int64), members, np.cumsum([0, *sizes])),
-        shape=(len(groups), len(selection.text_ids)),
+        shape=(len(groups), len(texts.text_ids)),
     )
     uses = (grouping @ by_item).toarray()
     documents = (grouping @ (by_item > 0)).toarray()
-    words = grouping @ selection.text_words
+    words = grouping @ texts.text_words
     low, high = measures.wilson_interval(uses, words[:, None])
 
     items = unit.describe(session, item_ids.tolist())

@@ -11,7 +11,7 @@ from wsdengine.db.database import Session
 from wsdengine.errors import InputError
 from wsdengine.lexicon import catalogue
 from wsdengine.lexicon.lexicon import Lexicon
-from wsdengine.results.statistics.inventory import ancestry_of, inventory_of
+from wsdengine.results.inventory import ancestry_of, inventory_of
 
 CountBy = str | Sequence[str]
 """`sense`, `synset`, `supersense`, `lemma`, `depth:N`, or the names of one or more ancestors."""

@@ -1,7 +1,6 @@
-"""Which senses a question is about."""
+"""Find the senses that a `Selection` stands for."""
 
 import re
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -12,50 +11,47 @@ from wsdengine.db.database import Session
 from wsdengine.errors import InputError, unknown
 from wsdengine.lexicon import catalogue
 from wsdengine.lexicon.lexicon import Lexicon
-from wsdengine.results.statistics.inventory import ancestry_of, inventory_of
+from wsdengine.results.inventory import ancestry_of, inventory_of
+from wsdengine.results.selecting.selection import Selection
 from wsdengine.text.english.morphology import POS, lemma_form, pos_letter, regular_bases
 
 _SURELY_A_SENSE = re.compile(r"%\d|\.[nvasr]\.\d+$")
 
 
-@dataclass(frozen=True)
-class Subject:
-    """The senses that meet every condition given. With none, that is all of them."""
+def sense_mask(session: Session, lexicon: Lexicon, selection: Selection) -> np.ndarray:
+    """By sense id, whether the selection takes that sense in. If it names none, it takes all."""
+    chosen: np.ndarray = inventory_of(lexicon).sense != 0
+    for names, senses_of in (
+        (selection.word, _of_word),
+        (selection.sense, _of_sense),
+        (selection.ancestor, _of_ancestor),
+        (selection.supersense, _of_supersense),
+        (selection.pos, _of_part_of_speech),
+    ):
+        if names:
+            chosen &= np.any([senses_of(session, lexicon, name) for name in names], axis=0)
+    return chosen
 
-    word: str | None = None
-    """A lemma, else a sense's name, else any form of a word."""
-    sense: str | None = None
-    ancestor: str | None = None
-    supersense: str | None = None
-    pos: str | None = None
 
-    @property
-    def names_something(self) -> bool:
-        return bool(self.word or self.sense or self.ancestor or self.supersense)
+def sense_ids(session: Session, lexicon: Lexicon, selection: Selection) -> list[int]:
+    return np.flatnonzero(sense_mask(session, lexicon, selection)).tolist()
 
-    def sense_ids(self, session: Session, lexicon: Lexicon) -> list[int]:
-        return np.flatnonzero(self.mask(session, lexicon)).tolist()
 
-    def mask(self, session: Session, lexicon: Lexicon) -> np.ndarray:
-        """By sense id, whether the sense is one of them."""
-        inventory = inventory_of(lexicon)
-        chosen: np.ndarray = inventory.sense != 0
-        if self.word:
-            chosen &= _of_word(session, lexicon, self.word)
-        if self.sense:
-            chosen &= _of_name(lexicon, catalogue.resolve(session, lexicon.id, self.sense))
-        if self.ancestor:
-            ancestry = ancestry_of(lexicon)
-            top = catalogue.resolve(session, lexicon.id, self.ancestor).synset_id
-            chosen &= np.isin(inventory.synset, ancestry.synset[ancestry.ancestor == top])
-        if self.supersense:
-            chosen &= _of_supersense(lexicon, self.supersense)
-        if self.pos:
-            letter = pos_letter(self.pos)
-            if letter is None:
-                raise unknown("part of speech", self.pos, POS)
-            chosen &= inventory.pos == POS.index(letter)
-        return chosen
+def _of_sense(session: Session, lexicon: Lexicon, name: str) -> np.ndarray:
+    return _of_name(lexicon, catalogue.resolve(session, lexicon.id, name))
+
+
+def _of_ancestor(session: Session, lexicon: Lexicon, name: str) -> np.ndarray:
+    ancestry = ancestry_of(lexicon)
+    top = catalogue.resolve(session, lexicon.id, name).synset_id
+    return np.isin(inventory_of(lexicon).synset, ancestry.synset[ancestry.ancestor == top])
+
+
+def _of_part_of_speech(session: Session, lexicon: Lexicon, name: str) -> np.ndarray:
+    letter = pos_letter(name)
+    if letter is None:
+        raise unknown("part of speech", name, POS)
+    return np.isin(inventory_of(lexicon).pos, POS.index(letter))
 
 
 class _CountedEntry(NamedTuple):
@@ -133,7 +129,7 @@ def _of_name(lexicon: Lexicon, named: catalogue.Resolved) -> np.ndarray:
     return np.isin(inventory.sense, inventory.sense[named.sense_id])
 
 
-def _of_supersense(lexicon: Lexicon, name: str) -> np.ndarray:
+def _of_supersense(session: Session, lexicon: Lexicon, name: str) -> np.ndarray:
     supersense = inventory_of(lexicon).supersense
     standing_for = lexicon.details(np.unique(supersense).tolist()).values()
     by_name = {sense.supersense: sense.id for sense in standing_for if sense.supersense}
