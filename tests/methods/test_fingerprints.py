@@ -1,6 +1,8 @@
 """A run's identity follows a user's code, and nothing else about the process."""
 
+import importlib
 import json
+import linecache
 import os
 import subprocess
 import sys
@@ -17,7 +19,6 @@ from wsdengine.methods import catalogue, fingerprints
 HELPERS = """
 FACTOR = 1
 LATE = 1
-UNUSED = 1
 
 def doubled(values):
     return 2 * values
@@ -36,6 +37,7 @@ TABLE = np.array([1.0, 2.0])
 WORDS = {"river", "money", "loan", "water"}
 WEIGHTS = {word: 1 for word in WORDS}
 PATTERN = re.compile("a+")
+SEEN = {}
 LOCK = threading.Lock()
 logger = logging.getLogger(__name__)
 
@@ -56,6 +58,7 @@ SHAPE = Shape(width=1.0)
 
 class Base(wsdengine.Method):
     BIAS = 0
+    sizes = set()
 
     @property
     def bias(self):
@@ -71,6 +74,8 @@ class Mine(Base):
     def score(self, batch):  # a comment
         from my_helpers import LATE
 
+        SEEN[len(SEEN)] = 1
+        self.sizes.add(len(batch.rank))
         with LOCK:
             logger.debug("%s", PATTERN)
         extra = TABLE[0] + sum(WEIGHTS[word] for word in WORDS) + offset() + SHAPE.width + LATE
@@ -96,19 +101,30 @@ print(json.dumps([
 """
 
 
-@pytest.fixture
-def load(monkeypatch):
+@pytest.fixture(params=["module", "notebook"])
+def load(request, tmp_path, monkeypatch):
     """Imports the two modules afresh, with one piece of their text replaced."""
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setattr(sys, "dont_write_bytecode", True)
 
     def edited(old="", new=""):
         assert old in HELPERS + MINE
         for name, source in (("my_helpers", HELPERS), ("mine", MINE)):
-            module = types.ModuleType(name)
-            monkeypatch.setitem(sys.modules, name, module)
-            exec(source.replace(old, new), vars(module))
-        return module
+            (tmp_path / f"{name}.py").write_text(source.replace(old, new))
+            sys.modules.pop(name, None)
+        importlib.invalidate_caches()
+        if request.param == "module":
+            return importlib.import_module("mine")
+        # As in a notebook, the module has no file, and only `linecache` knows a cell's source.
+        cell = MINE.replace(old, new)
+        monkeypatch.setitem(linecache.cache, "<cell>", (0, None, cell.splitlines(True), "<cell>"))
+        notebook = sys.modules["mine"] = types.ModuleType("mine")
+        exec(compile(cell, "<cell>", "exec"), vars(notebook))
+        return notebook
 
-    return edited
+    yield edited
+    for name in ("my_helpers", "mine"):
+        sys.modules.pop(name, None)
 
 
 @pytest.mark.parametrize(
@@ -135,9 +151,7 @@ def test_whatever_a_method_refers_to_is_covered(load, old, new):
     assert catalogue.settings(load(old, new).Mine, {}).name != before
 
 
-@pytest.mark.parametrize(
-    ("old", "new"), [("# a comment", "# another"), ("UNUSED = 1", "UNUSED = 2"), ("\n\n", "\n\n\n")]
-)
+@pytest.mark.parametrize(("old", "new"), [("# a comment", "# another"), ("\n\n", "\n\n\n")])
 def test_what_cannot_change_an_answer_is_not(load, old, new):
     before = catalogue.settings(load().Mine, {}).name
     assert catalogue.settings(load(old, new).Mine, {}).name == before
@@ -161,6 +175,20 @@ def test_a_changed_constant_starts_a_new_run(sqlite, load):
     assert wsdengine.run(method=load().Mine).run == first
     assert wsdengine.run(method=load("SIGN = 1", "SIGN = -1").Mine).run != first
     assert rows(sqlite, "sense_key") == [(key("bank", "lender"),)]
+
+
+def test_a_method_that_fills_a_cache_keeps_its_run(sqlite, load):
+    mine = load()
+    first = wsdengine.annotate([("a", "The bank.")], method=mine.Mine).run
+    assert mine.SEEN and mine.Mine.sizes
+    assert wsdengine.run(method=mine.Mine).run == first
+    mine.SIGN = -1
+    assert wsdengine.run(method=mine.Mine).run != first
+
+
+def test_two_lambdas_of_one_line_differ():
+    models = [lambda x, *_: x, lambda x, *_: -x]
+    assert len({fingerprints.labelled("model", model) for model in models}) == 2
 
 
 def test_unchanged_code_has_one_fingerprint_in_every_process():

@@ -1,36 +1,35 @@
 """Fingerprints of a user's own code, which are part of a run's identity.
 
-A fingerprint covers a class or function and all that it refers to: the constants, helpers and
-base classes in the user's own modules, as they are now in memory. It ignores comments, layout and
-memory addresses, so unchanged code has the same fingerprint in every process. A library's classes
-and functions count by name alone. Files that the code opens are not covered.
+Code in a module counts by the source of that module, and of the user's modules that it imports.
+Code in a script or a notebook has no module to itself, so each function counts with the values that
+it names. A library's code counts by name alone. Comments, layout and what a method has cached
+count for nothing, so unchanged code has one fingerprint in every process.
 """
 
+import ast
 import copyreg
-import dis
-import importlib.util
+import inspect
 import re
-import sys
+import textwrap
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import cache, cached_property
-from pathlib import Path
+from functools import cached_property
 from types import BuiltinFunctionType, CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
 
 import numpy as np
 
 from wsdengine import files
+from wsdengine.methods.users_modules import UsersModules
 
 _DIGITS = 8
-_LIBRARY_FOLDERS = ("site-packages", "dist-packages")
-_PLAIN_TYPES = (type(None), bool, int, float, complex, str)
+_PLAIN_TYPES = (type(None), bool, int, float, complex, str, bytes)
+_FILLING_METHODS = ("add", "append", "setdefault", "update")
 
 
 def labelled(name: str, code: object) -> str:
     """How a run records a user's code: its name, an @, and its fingerprint."""
-    package = _package(getattr(code, "__module__", None) or "")
-    return f"{name}@{_Walker(package).digest(code)[:_DIGITS]}"
+    return f"{name}@{_Fingerprint(code).digest()[:_DIGITS]}"
 
 
 def names_code(recorded: object) -> bool:
@@ -38,149 +37,128 @@ def names_code(recorded: object) -> bool:
     return re.search(f"@[0-9a-f]{{{_DIGITS}}}$", str(recorded)) is not None
 
 
-class _Walker:
-    """Digests a value and all that it leads to."""
-
-    def __init__(self, users_package: str) -> None:
-        # The package of the code in question is the user's, even if pip has installed it.
-        self._users_package = users_package
+class _Fingerprint:
+    def __init__(self, code: object) -> None:
+        self._code = code
+        self._modules = UsersModules(getattr(code, "__module__", None) or "")
         # Each value is held beside its digest, so that no other value can take its id.
         self._visited: dict[int, tuple[object, str]] = {}
+        self._named: list[tuple[str, object]] = []
+        """The globals and class attributes that are yet to be digested."""
+        self._caches: set[str] = set()
+        """The names that the code writes to. They hold its state, and are no constants."""
 
-    def digest(self, value: object) -> str:
-        if type(value) is bytes:
-            return files.digest("bytes", value)
+    def digest(self) -> str:
+        digests = [self._digest(self._code)]
+        while self._named:
+            # Functions come first, as they show which names are caches.
+            self._named.sort(key=lambda named: not _is_code(named[1]))
+            name, value = self._named.pop(0)
+            if name not in self._caches or isinstance(value, ModuleType):
+                digests.append(name + self._digest(value))
+        return files.digest(*digests, self._modules.digest())
+
+    def _digest(self, value: Any) -> str:
         if type(value) in _PLAIN_TYPES:
-            return files.digest(ascii(value))
+            return files.digest(value if type(value) is bytes else ascii(value))
         if id(value) not in self._visited:
             self._visited[id(value)] = value, "a cycle"
-            self._visited[id(value)] = (
-                value,
-                files.digest(type(value).__name__, *self._parts(value)),
-            )
+            parts = [self._digest(part) for part in self._parts(value)]
+            # The order of a set, and of a dict that is built from one, differs between processes.
+            if isinstance(value, set | frozenset | dict):
+                parts.sort()
+            self._visited[id(value)] = value, files.digest(type(value).__name__, *parts)
         return self._visited[id(value)][1]
 
-    def _parts(self, value: Any) -> list[str]:
-        # The order of a set, and of a dict that is built from one, differs between processes.
-        if type(value) in (set, frozenset):
-            return sorted(map(self.digest, value))
-        if isinstance(value, dict):
-            return sorted(self.digest(key) + self.digest(item) for key, item in value.items())
-        return [self.digest(part) for part in self._contents(value)]
-
-    def _contents(self, value: Any) -> list[object]:
-        if type(value) in (tuple, list):
-            return list(value)
-        if isinstance(value, CodeType):
-            return [value.co_code, value.co_exceptiontable, value.co_consts, value.co_names]
-        if isinstance(value, FunctionType):
-            return self._function_contents(value)
-        if isinstance(value, type):
-            return self._class_contents(value)
-        if isinstance(value, ModuleType | BuiltinFunctionType):
-            # A built-in method, such as the `get` of a user's dict, brings its object with it.
-            owner = getattr(value, "__self__", None)
-            return [value.__name__, owner if isinstance(owner, dict | set | list) else None]
-        if isinstance(value, MethodType):
-            return [value.__func__, value.__self__]
-        if isinstance(value, property):
-            return [value.fget]
-        if isinstance(value, cached_property):
-            return [value.func]
+    def _parts(self, value: Any) -> list[object]:
+        match value:
+            case tuple() | list() | set() | frozenset():
+                return list(value)
+            case dict():
+                return list(value.items())
+            case CodeType():
+                return [value.co_code, value.co_consts, value.co_names]
+            case FunctionType():
+                return self._function_parts(value)
+            case type():
+                return self._class_parts(value)
+            case ModuleType():
+                self._modules.add(value.__name__)
+                return [value.__name__]
+            case MethodType():
+                return [value.__func__, value.__self__]
+            case BuiltinFunctionType():  # It may be a method, such as the `get` of a user's dict.
+                return [value.__name__, value.__self__]
+            case property():
+                return [value.fget]
+            case cached_property():
+                return [value.func]
         if "__wrapped__" in dir(value):  # a cached function, a class method or a static method
             return [value.__wrapped__]
         return _pickled_state(value)
 
-    def _class_contents(self, kind: type) -> list[object]:
-        if not self._is_users(kind.__module__):
+    def _class_parts(self, kind: type) -> list[object]:
+        is_in_file = self._modules.add(kind.__module__)
+        is_made_by_a_call = "<locals>" in kind.__qualname__
+        if not self._modules.is_users(kind.__module__) or (is_in_file and not is_made_by_a_call):
             return [kind.__module__, kind.__qualname__]
-        # Python keeps its own records, such as line numbers, under names with two underscores.
-        members = {
-            name: member
-            for name, member in vars(kind).items()
-            if not name.startswith("__") or isinstance(member, FunctionType)
-        }
-        return [kind.__bases__, members]
+        for name, member in vars(kind).items():
+            # Python keeps its own records, such as line numbers, under names with two underscores.
+            if isinstance(member, FunctionType) or not name.startswith(("__", "_abc_")):
+                self._named.append((name, member))
+        return [kind.__bases__]
 
-    def _function_contents(self, function: FunctionType) -> list[object]:
-        if not self._is_users(function.__globals__.get("__name__", "")):
+    def _function_parts(self, function: FunctionType) -> list[object]:
+        module = function.__globals__.get("__name__", "")
+        if not self._modules.is_users(module):
             # A library's decorator may wrap a function of the user's.
             return [function.__qualname__, getattr(function, "__wrapped__", None)]
+        if not self._modules.add(module):
+            self._add_what_it_names(function)
         enclosed = []
         for cell in function.__closure__ or ():
             with suppress(ValueError):  # The variable has no value yet.
                 enclosed.append(cell.cell_contents)
-        names = {name for code in _nested_code(function.__code__) for name in code.co_names}
-        used = {name: function.__globals__[name] for name in names & function.__globals__.keys()}
-        reachable = [*used.values(), *enclosed, *self._imported_inside(function)]
-        used |= self._module_attributes(reachable, names)
-        in_order = sorted(used.items())
-        return [
-            function.__code__,
-            function.__defaults__,
-            function.__kwdefaults__,
-            enclosed,
-            in_order,
-        ]
+        # Its own instructions tell it from another lambda of the same module.
+        return [function.__code__, function.__defaults__, function.__kwdefaults__, enclosed]
 
-    def _module_attributes(self, values: list[Any], names: set[str]) -> dict[str, object]:
-        """What code that mentions `names` can take from the user's modules among `values`."""
-        attributes = {}
-        waiting = list(values)
-        while waiting:
-            module = waiting.pop()
-            if isinstance(module, ModuleType) and self._is_users(module.__name__):
-                for name in names & vars(module).keys():
-                    path = f"{module.__name__}.{name}"
-                    if path not in attributes:
-                        attributes[path] = vars(module)[name]
-                        waiting.append(attributes[path])
-        return attributes
-
-    def _imported_inside(self, function: FunctionType) -> Iterator[ModuleType]:
-        """The user's modules that a function imports in its body."""
-        for code in _nested_code(function.__code__):
-            steps = [step for step in dis.get_instructions(code) if step.opname != "EXTENDED_ARG"]
-            # An import follows two constants: its number of leading dots, and the names it takes.
-            for dots, taken, step in zip(steps, steps[1:], steps[2:], strict=False):
-                if step.opname == "IMPORT_NAME" and (dots.argval or self._is_users(step.argval)):
-                    with suppress(ImportError):
-                        yield __import__(
-                            step.argval, function.__globals__, None, taken.argval, dots.argval
-                        )
-
-    def _is_users(self, module: str) -> bool:
-        package = _package(module)
-        if package == "wsdengine":
-            return False
-        return package in (self._users_package, "__main__", "") or not _is_library(package)
+    def _add_what_it_names(self, function: FunctionType) -> None:
+        for name in sorted(_names_in(function.__code__)):
+            if name in function.__globals__:
+                self._named.append((name, function.__globals__[name]))
+        # A function that was typed at Python's own prompt has no source.
+        with suppress(OSError, SyntaxError):
+            tree = ast.parse(textwrap.dedent(inspect.getsource(function)))
+            self._modules.add_imports(tree, package=None)
+            self._caches.update(_names_written_to(tree) - set(function.__code__.co_varnames))
 
 
-def _package(module: str) -> str:
-    return module.partition(".")[0]
+def _is_code(value: object) -> bool:
+    return callable(value) or isinstance(value, property | cached_property | classmethod)
 
 
-@cache
-def _is_library(package: str) -> bool:
-    """Whether a package comes with Python or was installed among its site packages."""
-    if package in sys.stdlib_module_names:
-        return True
-    try:
-        spec = importlib.util.find_spec(package)
-    except ValueError:  # The module was made in memory.
-        return False
-    if spec is None:
-        return False
-    places = spec.submodule_search_locations or [spec.origin or ""]
-    return any(folder in _LIBRARY_FOLDERS for place in places for folder in Path(place).parts)
+def _names_in(code: CodeType) -> set[str]:
+    """Also those in the lambdas, comprehensions and functions inside it."""
+    inner = [constant for constant in code.co_consts if isinstance(constant, CodeType)]
+    return set(code.co_names).union(*map(_names_in, inner))
 
 
-def _nested_code(code: CodeType) -> Iterator[CodeType]:
-    """A function's code, and that of the lambdas, comprehensions and functions inside it."""
-    yield code
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from _nested_code(constant)
+def _names_written_to(tree: ast.AST) -> set[str]:
+    """`seen` for `global seen`, `seen[word] = 1`, `self.seen[word] = 1` or `seen.add(word)`."""
+    names: set[str] = set()
+    for node in ast.walk(tree):
+        match node:
+            case ast.Global():
+                names.update(node.names)
+            case ast.Subscript(ctx=ast.Store()):
+                names.add(_last_name(node.value))
+            case ast.Attribute() if node.attr in _FILLING_METHODS:
+                names.add(_last_name(node.value))
+    return names
+
+
+def _last_name(node: ast.expr) -> str:
+    return ast.unparse(node).rpartition(".")[2]
 
 
 def _pickled_state(value: object) -> list[object]:
