@@ -28,7 +28,7 @@ from wsdengine.methods.learning.lessons import Lesson
 from wsdengine.methods.learning.taught import senses_in
 from wsdengine.methods.learning.taught_word import Sense, TaughtWord
 from wsdengine.methods.learning.use_vectors import UseVectors
-from wsdengine.methods.model import LoadedModel
+from wsdengine.methods.loaded_model import LoadedModel
 from wsdengine.methods.neural.uses import Use
 from wsdengine.text.entry_index import EntryIndex
 

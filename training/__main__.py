@@ -60,7 +60,7 @@ def build(data: Path, output: Path, part: Part, work: Path, recipe: Recipe) -> N
     engine = wsdengine.Disambiguator(db=database, method="gloss-dfr")
     if part == Part.SENSES:
         plain_text = data / "text/plain.jsonl.xz"
-        pipeline = Pipeline(recipe, plain_text, corpus, inventory, engine.lexicon, work)
+        pipeline = Pipeline(recipe, plain_text, corpus, inventory, engine._workbench.lexicon, work)
         pipeline.write_default(output / "hybrid")
         pipeline.write_large(output / "large")
     if not (output / "gloss-dfr").exists():

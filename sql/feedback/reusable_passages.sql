@@ -1,5 +1,5 @@
 -- The passages that an earlier run has scored and a new one has not.
-SELECT p.id, p.words
+SELECT p.id, p.words, length(p.text) AS characters
 FROM texts t
 JOIN passages p ON p.text_id = t.id
 JOIN scored earlier ON earlier.passage_id = p.id AND earlier.run_id = :earlier

@@ -42,9 +42,9 @@ def test_without_tags_it_gives_our_own_answers(nlp, processes):
 
 def test_texts_are_scored_in_batches(nlp, monkeypatch):
     disambiguator, sizes = nlp.get_pipe("wsdengine").disambiguator, []
-    holding = disambiguator.holding
+    holding = disambiguator._holding
     monkeypatch.setattr(
-        disambiguator, "holding", lambda texts: sizes.append(len(texts)) or holding(texts)
+        disambiguator, "_holding", lambda texts: sizes.append(len(texts)) or holding(texts)
     )
     assert len(list(nlp.pipe(TEXTS, batch_size=3))) == 4
     assert sizes == [3, 1]

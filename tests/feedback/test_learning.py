@@ -12,9 +12,8 @@ from tests.conftest import rows
 from tests.support.wordnets import key
 from wsdengine import Correction
 from wsdengine.errors import TransientError
-from wsdengine.feedback import rescoring
 from wsdengine.feedback.learning import Learner
-from wsdengine.runs import identity
+from wsdengine.runs import identity, pipeline, rescoring
 from wsdengine.scoring import learning
 from wsdengine.scoring.profiles import unit_rows
 
@@ -163,13 +162,14 @@ def test_lessons_can_be_borrowed_and_stay_borrowed(sqlite):
 
 
 def test_an_interrupted_learn_shows_nothing_and_resumes(sqlite, monkeypatch):
-    monkeypatch.setattr(rescoring, "_BATCH_WORDS", 1)
+    monkeypatch.setattr(pipeline, "BATCH_PASSAGES", 1)
+    monkeypatch.setattr(rescoring.Rescoring, "batch_scale", 1)
     wsdengine.annotate(RECORDS, method="gloss-dfr")
     wsdengine.correct([Correction(name, 4, SHORE) for name in "123"])
     before = rows(None, EVERYTHING)
 
     def interrupt(stage, done, total):
-        if done == 5:
+        if stage == rescoring.Rescoring.title and done > total / 2:
             raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):

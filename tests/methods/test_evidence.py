@@ -71,11 +71,11 @@ def test_fit_sees_what_a_softmax_hides():
     scores = np.array([3.0, 1.0, -5.0, -7.0])
     logs, unknown = targets.log_softmax(scores), np.full(4, np.nan)
     features = combining.fit_features({"encoder": scores}, logs, unknown, targets)
-    weights = {"fit": 0.0, "fit: encoder": 1.0, "certainty": 2.0}
+    weights = {"fit": 0.0, "fit: encoder": 1.0}
     share = 1 / (1 + math.exp(-2))
     expected = [1 / (1 + math.exp(-(top - 2 * (1 - share)))) for top in (3, -5)]
     fit = combining.fit(features, weights, certainty=np.array([1, 0.5]))
-    assert fit == pytest.approx([expected[0], expected[1] / 4])
+    assert fit == pytest.approx([expected[0], expected[1] / 2])
 
 
 def test_chances_fall_short_only_where_all_are_known():

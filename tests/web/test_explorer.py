@@ -251,3 +251,16 @@ def test_a_busy_port_gets_a_message(sqlite):
         pytest.raises(wsdengine.InputError, match="another --port"),
     ):
         wsdengine.serve(port=taken.getsockname()[1])
+
+
+def test_own_senses_that_are_loaded_while_it_runs_are_used(sqlite, tmp_path):
+    client = client_for(sqlite)
+
+    def lemmas():
+        (senses,) = client.post("/api/disambiguate", json={"texts": ["The dog ate a blorp."]}).json
+        return [sense["lemma"] for sense in senses]
+
+    assert "blorp" not in lemmas()
+    (tmp_path / "mine.csv").write_text("lemma,pos,definition\nblorp,n,a kind of food\n")
+    wsdengine.load_lexicon(tmp_path / "mine.csv")
+    assert "blorp" in lemmas()

@@ -50,16 +50,16 @@ def _cases(engine: wsdengine.Disambiguator, layout: str) -> Iterator[_Case]:
     """A case for each use whose candidates include its jargon sense and another."""
     documents = jargon.documents("tuning", layout)
     named = [wsdengine.Document(str(number), one.text) for number, one in enumerate(documents)]
-    hybrid = engine.workbench.method(engine.settings)
-    with engine.holding(named):
-        for whole in engine.workbench.batches(hybrid):
+    hybrid = engine._workbench.method(engine._settings)
+    with engine._holding(named):
+        for whole in engine._workbench.batches(hybrid):
             of_passage = [documents[int(passage.document)] for passage in whole.passages]
             places = zip(whole.targets.passage, whole.targets.start, strict=True)
             labels = [of_passage[passage].uses.get(start) for passage, start in places]
             uses = [use for use in labels if use]
             batch = hybrid.candidates(whole.only(np.array([bool(use) for use in labels])))
             features = hybrid.own_senses.features(batch, LogLinear.score(hybrid, batch))
-            details = engine.lexicon.details(batch.sense.tolist())
+            details = engine._workbench.lexicon.details(batch.sense.tolist())
             for candidate in np.flatnonzero(features["own sense"]):
                 use = uses[batch.candidates.owner[candidate]]
                 if details[batch.sense[candidate]].definition == use.sense.definition:

@@ -52,7 +52,7 @@ def tune(disambiguator: Disambiguator, texts: dict[str, TuningText], folder: Pat
     """
     ordinary, hidden = tabulate(disambiguator, texts)
     defaults: Weights = {}
-    for source in disambiguator.settings.method.sources:
+    for source in disambiguator._settings.method.sources:
         defaults.update(source.default_weights)
     aims = WITH_ENCODER if "encoder" in ordinary.features else WITHOUT_ENCODER
     fitted = {}
@@ -163,15 +163,12 @@ def confidence_weights(ordinary: Table, hidden: Table, choosing: Weights, aims: 
     spreads = {
         name: float(values.std()) for name, values in usual.features.items() if name not in unfitted
     }
-    # The tagger's probabilities are well calibrated, so they are taken at their word.
-    fixed = {combining.CERTAINTY: 1.0}
 
-    def loss(free: Weights) -> float:
-        weights = fixed | free
+    def loss(weights: Weights) -> float:
         total = usual.loss(weights) + aims.hidden_weight * lacking.loss(weights)
         return float(total / usual.importance.sum())
 
-    return fixed | _minimised(loss, spreads)
+    return _minimised(loss, spreads)
 
 
 def summary(ordinary: Table, hidden: Table, weights: Weights) -> dict[str, float]:

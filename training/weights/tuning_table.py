@@ -65,11 +65,11 @@ def tuning_texts(sentences: Iterable[Sentence], inventory: Inventory) -> dict[st
 
 def tabulate(disambiguator: Disambiguator, texts: dict[str, TuningText]) -> tuple[Table, Table]:
     """The labelled targets as they are, and with the right sense and its close relatives hidden."""
-    bench = disambiguator.workbench
+    bench = disambiguator._workbench
     closeness = Closeness(bench.lexicon)
     ordinary, hidden = [], []
-    with disambiguator.holding(Document(name, text.text) for name, text in texts.items()):
-        method = bench.method(disambiguator.settings)
+    with disambiguator._holding(Document(name, text.text) for name, text in texts.items()):
+        method = bench.method(disambiguator._settings)
         assert isinstance(method, LogLinear)
         for narrow in bench.batches(method):
             whole = method.candidates(narrow)

@@ -1,12 +1,9 @@
 """Senses for text that is held in memory, and never stored."""
 
 import logging
-import os
 import sys
-import threading
-import weakref
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from typing import Any, Self
 
 import numpy as np
@@ -15,12 +12,12 @@ from wsdengine.api.choosing import lexicon_of, tagger_of
 from wsdengine.api.opening import find_corpus, lexicon_home, opened
 from wsdengine.corpus import tokens
 from wsdengine.corpus.sections import Splitter
+from wsdengine.db.database import Database
 from wsdengine.db.rows import CorpusRow
 from wsdengine.db.urls import Address
 from wsdengine.errors import InputError
+from wsdengine.lexicon.lexicon import Lexicon
 from wsdengine.methods import catalogue
-from wsdengine.methods.base import Method
-from wsdengine.methods.batch import Batch
 from wsdengine.methods.catalogue import MethodName, Settings
 from wsdengine.records import Assignment, Document, Progress, no_progress
 from wsdengine.runs import pipeline, registry
@@ -53,24 +50,29 @@ class Disambiguator:
         catalogue.settings(method, options)  # A mistake should not wait for the lexicon to load.
         with opened(lexicon_home(db), create=lessons is None) as database:
             teacher = None if lessons is None else find_corpus(database, lessons)
-            self.lexicon = lexicon_of(database, teacher, lexicon, progress)[0]
-            self.workbench = Workbench(self.lexicon, tagger_of(teacher, tagger))
+            wordnet = lexicon_of(database, teacher, lexicon, progress)[0]
+            self._workbench = self._new_workbench(wordnet, tagger_of(teacher, tagger))
             if teacher is None:
-                self.settings = catalogue.settings(method, options, self.workbench.language)
+                self._settings = catalogue.settings(method, options, self._workbench.language)
             else:
-                self.settings = self._taught_settings(teacher, method, options)
-            self.settings.method.check_lexicon(self.lexicon)
-        _alive.add(self)
-        splitter = Splitter.for_choice(self.workbench.language, language)
+                self._settings = self._taught_settings(database, teacher, method, options)
+            self._settings.method.check_lexicon(wordnet)
+        splitter = Splitter.for_choice(self._workbench.language, language)
         self._detects_language = splitter.detects_language
-        self._lock = threading.RLock()
         self._language = language
 
+    def _new_workbench(self, lexicon: Lexicon, tagger: str | None) -> Workbench:
+        return Workbench(lexicon, tagger)
+
     def _taught_settings(
-        self, corpus: CorpusRow, method: MethodName, options: Mapping[str, Any] | None
+        self,
+        database: Database,
+        corpus: CorpusRow,
+        method: MethodName,
+        options: Mapping[str, Any] | None,
     ) -> Settings:
-        language = self.workbench.language
-        with self.lexicon.database.read() as session:
+        language = self._workbench.language
+        with database.read() as session:
             settings = registry.settings_for(session, corpus, method, options, language)
         if not settings.lessons:
             raise InputError(
@@ -81,8 +83,7 @@ class Disambiguator:
 
     def close(self) -> None:
         """Let go of the database. It is opened again if another text needs it."""
-        with self._lock:
-            self.lexicon.database.close()
+        self._workbench.close()
 
     def __enter__(self) -> Self:
         return self
@@ -93,20 +94,21 @@ class Disambiguator:
     def __getstate__(self) -> dict[str, Any]:
         """Another process is told what to load, and loads it for itself."""
         return {
-            "db": self.lexicon.database.url.render_as_string(hide_password=False),
-            "lexicon": self.lexicon.name,
-            "tagger": self.workbench.tagger,
+            "db": self._workbench.lexicon.database.url.render_as_string(hide_password=False),
+            "lexicon": self._workbench.lexicon.name,
+            "tagger": self._workbench.tagger,
             "language": self._language,
-            "settings": self.settings,
+            "settings": self._settings,
         }
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         settings = state.pop("settings")
-        vars(self).update(vars(Disambiguator(**state).using(settings)))
-        _alive.add(self)
+        Disambiguator.__init__(self, **state)
+        self._settings = settings
 
     def __repr__(self) -> str:
-        return f"Disambiguator(lexicon={self.lexicon.name!r}, method={self.settings.name!r})"
+        lexicon, method = self._workbench.lexicon.name, self._settings.name
+        return f"Disambiguator({lexicon=}, {method=})"
 
     def __call__(self, text: Any) -> list[Assignment]:
         """The sense of each content word in one text."""
@@ -124,62 +126,33 @@ class Disambiguator:
         if hasattr(texts, "columns") or isinstance(texts, Mapping):
             raise InputError("`pipe` takes one column of texts, such as frame['text'].")
         # With counts over a collection, a text's senses would depend on the texts beside it.
-        is_alone = self.settings.method.needs_statistics(self.settings.options)
+        is_alone = self._settings.method.needs_statistics(self._settings.options)
         return self._pipe(texts, 1 if is_alone else batch_size)
 
     def _pipe(self, texts: Iterable[Any], batch_size: int) -> Iterator[list[Assignment]]:
         position = 0
         for documents in _groups(map(_as_document, texts), batch_size):
-            with self.holding(documents):
-                senses = self.workbench.assignments_by_document(self.settings)
-                for offset, reason in self.workbench.foreign.items():
+            with self._holding(documents):
+                senses = self._workbench.assignments_by_document(self._settings)
+                for offset, reason in self._workbench.foreign.items():
                     logger.warning("Text %d lacks senses: %s", position + offset, reason)
             position += len(documents)
             yield from senses
 
-    @contextmanager
-    def holding(self, documents: Iterable[Document]) -> Iterator[None]:
-        """Put documents on the workbench, which no other thread gets meanwhile."""
-        with self._lock, self.workbench.holding(documents, detects_language=self._detects_language):
-            yield
+    def _holding(self, documents: Iterable[Document]) -> AbstractContextManager[None]:
+        return self._workbench.holding(documents, detects_language=self._detects_language)
 
     @contextmanager
-    def holding_string(self, text: str) -> Iterator[None]:
-        """Hold one string, and refuse it if all of it is in another language."""
+    def _holding_string(self, text: str) -> Iterator[Workbench]:
+        """Put one string on the workbench, and refuse it if all of it is in another language."""
         if not isinstance(text, str):
             raise InputError(f"The text must be a string, not {type(text).__name__}.")
-        with self.holding([Document(_NAME, text)]):
-            if reason := self.workbench.foreign.get(0):
-                if self.workbench.is_empty:
+        with self._holding([Document(_NAME, text)]):
+            if reason := self._workbench.foreign.get(0):
+                if self._workbench.is_empty:
                     raise InputError(f"Cannot use the text: {reason}")
                 logger.warning("Part of the text lacks senses: %s", reason)
-            yield
-
-    def batches(self, text: str) -> Iterator[tuple[Method, Batch]]:
-        """A string as the method sees it. A batch is good until the next one is asked for."""
-        with self.holding_string(text):
-            method = self.workbench.method(self.settings)
-            for batch in self.workbench.batches(method):
-                yield method, batch
-
-    def using(self, settings: Settings) -> "Disambiguator":
-        """One with another method, which shares this one's lexicon, tagger and lock."""
-        other = object.__new__(Disambiguator)
-        vars(other).update(vars(self), settings=settings)
-        return other
-
-
-_alive: weakref.WeakSet[Disambiguator] = weakref.WeakSet()
-
-
-def _forget_connections() -> None:
-    """A forked process, such as one of spaCy's, must not speak over its parent's connections."""
-    for disambiguator in _alive:
-        disambiguator.lexicon.database.dialect.engine.dispose(close=False)
-
-
-if hasattr(os, "register_at_fork"):
-    os.register_at_fork(after_in_child=_forget_connections)
+            yield self._workbench
 
 
 def _as_document(text: Any) -> Document:

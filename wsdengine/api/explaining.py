@@ -1,10 +1,10 @@
 """Verbs that show why a sense was chosen."""
 
-import threading
 from collections.abc import Mapping
+from contextlib import closing
 from typing import Any
 
-from wsdengine.api.one_string import shared_disambiguator
+from wsdengine.api.one_string import SharedDisambiguator, shared_workbench
 from wsdengine.api.opening import stored_run
 from wsdengine.db.urls import Address
 from wsdengine.errors import InputError
@@ -12,11 +12,6 @@ from wsdengine.feedback import explanation, stored_explanation
 from wsdengine.feedback.explanation import Explanation
 from wsdengine.methods.catalogue import MethodName
 from wsdengine.records import Progress, no_progress
-from wsdengine.results.stored import Stored
-from wsdengine.runs.worker import Worker
-
-_lock = threading.Lock()
-_latest_worker: dict[object, Worker] = {}
 
 
 def explain(
@@ -32,7 +27,7 @@ def explain(
     progress: Progress = no_progress,
 ) -> list[Explanation]:
     """Each candidate's score and evidence, for a word in a string, or for all its words."""
-    disambiguator = shared_disambiguator(
+    disambiguator = SharedDisambiguator(
         method=method,
         options=options,
         db=db,
@@ -42,8 +37,9 @@ def explain(
         progress=progress,
     )
     explanations: list[Explanation] = []
-    with disambiguator:
-        for scorer, batch in disambiguator.batches(text):
+    with disambiguator, disambiguator._holding_string(text) as bench:
+        scorer = bench.method(disambiguator._settings)
+        for batch in bench.batches(scorer):
             wanted = explanation.named(scorer, batch, word)
             explanations += explanation.explain(scorer, batch, wanted)
     if word and not explanations:
@@ -60,20 +56,9 @@ def explain_stored(
     run: int | None = None,
 ) -> Explanation:
     """Why a stored word has its sense. With a `run`, as that run chose, without corrections."""
-    with _lock, stored_run(db, corpus, run) as stored:
-        return stored_explanation.explain(
-            stored, _worker_for(stored), document, start_char, with_overrides=run is None
-        )
-
-
-def _worker_for(stored: Stored) -> Worker:
-    """The last call's worker if it was for the same run, so that its model stays loaded."""
-    database = stored.lexicon.database
-    key = database.url, stored.lexicon.row, stored.run.id, stored.run.identity, stored.run.created
-    if key not in _latest_worker:
-        _latest_worker.clear()
-        _latest_worker[key] = Worker(database, stored.lexicon, stored.corpus.tagger)
-    worker = _latest_worker[key]
-    # The earlier call has closed its connections.
-    worker.database = worker.lexicon.database = database
-    return worker
+    with stored_run(db, corpus, run) as stored:
+        bench = shared_workbench(stored.lexicon, stored.corpus.tagger)
+        with bench.lock, closing(bench):
+            return stored_explanation.explain(
+                stored, bench.worker, document, start_char, with_overrides=run is None
+            )

@@ -1,76 +1,50 @@
-"""Answer for one string, with models that stay loaded from call to call."""
+"""Senses for one string, with models that stay loaded from call to call."""
 
 import threading
 from collections.abc import Mapping
-from typing import Any, NamedTuple
-
-import sqlalchemy as sa
+from typing import Any
 
 from wsdengine.api.disambiguator import Disambiguator
-from wsdengine.api.opening import lexicon_home
-from wsdengine.db import tables, urls
-from wsdengine.db.rows import LexiconRow
 from wsdengine.db.urls import Address
-from wsdengine.errors import DatabaseError
 from wsdengine.lexicon.lexicon import Lexicon
-from wsdengine.methods import catalogue
 from wsdengine.methods.catalogue import MethodName
 from wsdengine.records import Assignment, Progress, no_progress
+from wsdengine.runs.workbench import Workbench
 
-
-class _Key(NamedTuple):
-    """What a Disambiguator is made for, apart from its method."""
-
-    database: sa.URL
-    lexicon: str | None
-    tagger: str | None
-    language: str | None
-
+_WORKBENCHES_KEPT = 2  # so that an explorer can serve corpora in two languages in turn
 
 _lock = threading.Lock()
-_latest: dict[_Key, Disambiguator] = {}
+_workbenches: list[Workbench] = []
+"""The only models that outlive a call of the API. The one that was used last comes last."""
 
 
-def shared_disambiguator(
-    *,
-    method: MethodName = None,
-    options: Mapping[str, Any] | None = None,
-    db: Address = None,
-    lexicon: str | None = None,
-    tagger: str | None = None,
-    language: str | None = None,
-    progress: Progress = no_progress,
-) -> Disambiguator:
-    """One that reuses the last call's models, for as long as the lexicon stays the same.
+def shared_workbench(lexicon: Lexicon, tagger: str | None) -> Workbench:
+    """An earlier call's workbench, unless the lexicon has changed since.
 
-    Close it after use, since the caller has no object that they could close.
+    The caller has just read `lexicon`, so new own senses and a replaced database are both noticed.
     """
-    key = _Key(urls.parse(lexicon_home(db)), lexicon, tagger, language)
     with _lock:
-        latest = _latest.get(key)
-        if latest is None or not _is_up_to_date(latest.lexicon):
-            _latest.clear()
-            latest = _latest[key] = Disambiguator(
-                db=db,
-                lexicon=lexicon,
-                method=method,
-                options=options,
-                tagger=tagger,
-                language=language,
-                progress=progress,
-            )
-    latest.lexicon.progress = progress
-    return latest.using(catalogue.settings(method, options, latest.workbench.language))
+        wanted = None
+        for bench in list(_workbenches):
+            if (bench.lexicon.database.url, bench.lexicon.id) != (lexicon.database.url, lexicon.id):
+                continue
+            if bench.lexicon.row != lexicon.row:
+                _workbenches.remove(bench)
+            elif bench.tagger == tagger:
+                _workbenches.remove(bench)
+                wanted = bench
+        wanted = wanted or Workbench(lexicon, tagger)
+        wanted.lexicon.progress = lexicon.progress
+        _workbenches.append(wanted)
+        del _workbenches[:-_WORKBENCHES_KEPT]
+        return wanted
 
 
-def _is_up_to_date(lexicon: Lexicon) -> bool:
-    """It may have been extended since the last call, and its database deleted or replaced."""
-    try:
-        with lexicon.database.read() as session:
-            query = tables.lexicons.select().filter_by(id=lexicon.id)
-            return session.row_as(LexiconRow, query) == lexicon.row
-    except DatabaseError:
-        return False
+class SharedDisambiguator(Disambiguator):
+    """One that is quick to make, as it uses the models of earlier calls. Close it after use."""
+
+    def _new_workbench(self, lexicon: Lexicon, tagger: str | None) -> Workbench:
+        return shared_workbench(lexicon, tagger)
 
 
 def disambiguate(
@@ -85,7 +59,7 @@ def disambiguate(
     progress: Progress = no_progress,
 ) -> list[Assignment]:
     """The sense of each content word in a string. For many, `Disambiguator.pipe` is far quicker."""
-    disambiguator = shared_disambiguator(
+    disambiguator = SharedDisambiguator(
         method=method,
         options=options,
         db=db,
@@ -94,5 +68,5 @@ def disambiguate(
         language=language,
         progress=progress,
     )
-    with disambiguator, disambiguator.holding_string(text):
-        return disambiguator.workbench.assignments(disambiguator.settings)
+    with disambiguator, disambiguator._holding_string(text) as bench:
+        return bench.assignments(disambiguator._settings)

@@ -1,7 +1,7 @@
 """Verbs that put methods to the test. None of them stores text or changes the current run."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -84,8 +84,8 @@ def evaluate(
 def open_workbench(db: Address, lexicon: str | None, progress: Progress) -> Iterator[Workbench]:
     """That of a `Disambiguator`, so that what is measured is what users get from one."""
     disambiguator = Disambiguator(db=db, lexicon=lexicon, method="first-sense", progress=progress)
-    with closing(disambiguator.lexicon.database):
-        yield disambiguator.workbench
+    with disambiguator:
+        yield disambiguator._workbench
 
 
 def _sense_groups(coarse: PathLike | None) -> Mapping[str, str] | str | None:

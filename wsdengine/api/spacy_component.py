@@ -83,7 +83,7 @@ def make_component(
     disambiguator = Disambiguator(
         db=db, lexicon=lexicon, method=method, options=options, lessons=lessons, language=language
     )
-    wordnet = disambiguator.lexicon
+    wordnet = disambiguator._workbench.lexicon
     if plain_code(nlp.lang or "xx") not in (wordnet.language.code, "xx"):
         raise InputError(
             f"The pipeline is for '{nlp.lang}', and {wordnet.name} is for "
@@ -117,7 +117,7 @@ class SenseComponent:
         from wsdengine.text.segmenting import sentences
         from wsdengine.text.tagging.spacy_tags import doc_marks
 
-        text, lexicon = doc.text, self.disambiguator.lexicon
+        text, lexicon = doc.text, self.disambiguator._workbench.lexicon
         if not (doc.has_annotation("POS") and doc.has_annotation("LEMMA")):
             return Document("text", text)
         if doc.has_annotation("SENT_START"):

@@ -76,5 +76,14 @@ class _ChunkReader:
 def unpack(lists: Sequence[str | None]) -> tuple[np.ndarray, np.ndarray]:
     """Comma-separated integers from string_agg: all the values, and how many each row had."""
     sizes = np.array([text.count(",") + 1 if text else 0 for text in lists], np.int64)
-    values = np.fromstring(",".join(text for text in lists if text), np.int64, sep=",")
-    return values, sizes
+    return integers(",".join(text for text in lists if text)), sizes
+
+
+def integers(packed: str | None) -> np.ndarray:
+    """The integers that SQL has packed into one value, by string_agg or by json_agg."""
+    return np.fromstring((packed or "").strip("[]"), np.int64, sep=",")
+
+
+def strings(packed: str | None) -> np.ndarray:
+    """The strings that SQL has packed into one value by json_agg."""
+    return np.fromiter(json.loads(packed or "[]"), object)

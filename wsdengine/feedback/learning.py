@@ -8,7 +8,7 @@ from typing import Any
 from wsdengine.db.database import Database
 from wsdengine.db.rows import CorpusRow, RunRow
 from wsdengine.errors import InputError
-from wsdengine.feedback import rescoring, teaching
+from wsdengine.feedback import teaching
 from wsdengine.lexicon.lexicon import Lexicon
 from wsdengine.methods import catalogue
 from wsdengine.methods.base import Method
@@ -20,6 +20,7 @@ from wsdengine.records import Problem, Progress
 from wsdengine.runs import registry
 from wsdengine.runs.identity import Ingredients
 from wsdengine.runs.pipeline import Pipeline
+from wsdengine.runs.rescoring import Rescoring
 from wsdengine.runs.worker import Worker
 
 
@@ -69,14 +70,15 @@ class Learner:
             raise _nothing_to_learn(self._corpus, corrections)
 
         settings = replace(settings, lessons=stored)
-        taught = Taught(untaught, stored)
+        pipeline = self._pipeline(self._corpus, self._worker)
         if self._earlier and self._differs_only_in_lessons(settings, self._earlier):
             with self._database.write() as session:
                 run = registry.find_or_start(session, self._corpus.id, settings, self._worker)
-            rescoring.rescore(self._worker, taught, run, self._earlier, self._progress)
-        outcome = self._pipeline(self._corpus, self._worker).annotate(settings)
+            pipeline.complete_here(Rescoring.of(run, self._earlier, self._worker))
+        outcome = pipeline.annotate(settings)
 
-        words = taught.words.values()
+        taught = self._method(settings, self._corpus, self._worker)
+        words = list(taught.words.values()) if isinstance(taught, Taught) else []
         used = [lesson for word in words for lesson in word.lessons]
         return Learned(
             corpus=self._corpus.name,
@@ -117,9 +119,12 @@ class Learner:
         """The corpus is analysed first, as own senses may have been loaded since it last was."""
         settings.method.check_lexicon(worker.lexicon)
         self._pipeline(corpus, worker).analyse()
+        return self._method(settings, corpus, worker)
+
+    def _method(self, settings: Settings, corpus: CorpusRow, worker: Worker) -> Method:
         with self._database.read() as session:
             statistics = registry.collection_statistics(session, corpus.id, settings)
-        return settings.build(worker.lexicon, statistics)
+        return worker.method_for(settings, statistics)
 
     def _lessons_of(self, corpus: CorpusRow, untaught: Method) -> list[Lesson]:
         with self._database.read() as session:

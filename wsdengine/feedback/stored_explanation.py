@@ -17,7 +17,7 @@ from wsdengine.records import DECIDED_BY
 from wsdengine.results.stored import Stored
 from wsdengine.runs import registry
 from wsdengine.runs.identity import Ingredients
-from wsdengine.runs.worker import Run, Worker
+from wsdengine.runs.worker import Worker
 
 
 class _Row(NamedTuple):
@@ -77,7 +77,7 @@ def _method_of_run(stored: Stored, worker: Worker) -> Method:
             f"The lexicon or a model has changed since run {run.id}. "
             f"First run: wsdengine run {stored.corpus.name}"
         )
-    return worker.method(Run(run.id, settings, run.model))
+    return worker.method_for(settings, run.statistics)
 
 
 def _listed(stored: Stored, row: _Row) -> Explanation:

@@ -9,12 +9,12 @@ import numpy as np
 
 from wsdengine.db.database import Session
 from wsdengine.db.rows import CorpusRow
-from wsdengine.feedback.rescoring import read_entries
 from wsdengine.methods import deciding
 from wsdengine.methods.base import Method
 from wsdengine.methods.batch import Batch
 from wsdengine.methods.learning.lessons import Lesson
 from wsdengine.methods.neural.contexts import use_of
+from wsdengine.runs.rescoring import read_entries
 from wsdengine.text.english.morphology import POS
 
 MOST_LESSONS_A_WORD = 1000

@@ -1,6 +1,5 @@
 """A batch of passages as a method sees it: its targets, their candidates, and bags built by SQL."""
 
-import json
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -281,27 +280,19 @@ def _read_targets(origin: _Origin, entries: list[int] | None) -> Targets:
         entries=entries or [0],
     )
     targets = Targets(
-        passage=np.searchsorted(origin.passage_ids, _integers(lists.passage_id)),
-        sentence=_integers(lists.sentence),
-        start=_integers(lists.start_char),
-        entry=_integers(lists.entry_id),
-        kinds=_integers(lists.kinds),
-        word=_strings(lists.word),
-        source_id=_strings(lists.source_id),
-        certainty=_integers(lists.certainty) / tables.CONFIDENCE_SCALE,
-        letter_case=_integers(lists.letter_case),
-        other_entry=_integers(lists.other_entry_id),
-        other_share=_integers(lists.other_share) / tables.CONFIDENCE_SCALE,
+        passage=np.searchsorted(origin.passage_ids, arrays.integers(lists.passage_id)),
+        sentence=arrays.integers(lists.sentence),
+        start=arrays.integers(lists.start_char),
+        entry=arrays.integers(lists.entry_id),
+        kinds=arrays.integers(lists.kinds),
+        word=arrays.strings(lists.word),
+        source_id=arrays.strings(lists.source_id),
+        certainty=arrays.integers(lists.certainty) / tables.CONFIDENCE_SCALE,
+        letter_case=arrays.integers(lists.letter_case),
+        other_entry=arrays.integers(lists.other_entry_id),
+        other_share=arrays.integers(lists.other_share) / tables.CONFIDENCE_SCALE,
     )
     return targets.take(np.argsort(_sort_key(targets.passage, targets.start), kind="stable"))
-
-
-def _integers(as_json: str | None) -> np.ndarray:
-    return np.fromstring((as_json or "[]")[1:-1], np.int64, sep=",")
-
-
-def _strings(as_json: str | None) -> np.ndarray:
-    return np.fromiter(json.loads(as_json or "[]"), object)
 
 
 def _sort_key(passage: np.ndarray, place: np.ndarray) -> np.ndarray:

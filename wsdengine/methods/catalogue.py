@@ -38,7 +38,10 @@ class Settings:
 
     def build(self, lexicon: Lexicon, statistics: Arrays | None = None) -> Method:
         """The method, prepared to score words of this lexicon."""
-        method = self.method(self.options, lexicon, statistics)
+        return self.with_lessons(self.method(self.options, lexicon, statistics))
+
+    def with_lessons(self, method: Method) -> Method:
+        """A method that was built without lessons, taught those of these settings."""
         if self.lessons is None:
             return method
         from wsdengine.methods.learning.taught import Taught

@@ -9,7 +9,8 @@ from wsdengine import files
 from wsdengine.methods.base import Evidence, Method, Scores
 from wsdengine.methods.batch import Batch
 from wsdengine.methods.evidence.base import EvidenceSource, Terms
-from wsdengine.methods.model import LoadedModel, Model
+from wsdengine.methods.loaded_model import LoadedModel
+from wsdengine.methods.model import Model
 from wsdengine.scoring import combining
 
 

@@ -4,15 +4,11 @@ import json
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from wsdengine import files
 from wsdengine.errors import InputError, first_line
-from wsdengine.lexicon.lexicon import Lexicon
 from wsdengine.text import runtime
-
-if TYPE_CHECKING:
-    from wsdengine.methods.neural.sense_reader import SenseReader
 
 MANIFEST = "manifest.json"
 
@@ -22,7 +18,7 @@ class Manifest:
     files: list[str]
     """The folder's other files. The model's fingerprint covers them."""
     encoder: dict[str, Any] | None
-    """The arguments of text.encoder.open_encoder, if the model has an encoder."""
+    """The arguments of neural.encoder.open_encoder, if the model has an encoder."""
     weights: dict[str, dict[str, float]]
     """One set for lexicons with sense "counts", and one for those with "ranks" alone."""
     companion: str | None = None
@@ -67,28 +63,5 @@ class Model:
             shipped = files.digest(shipped, self.companion.fingerprint)
         if self.encoder_folder is None:
             return shipped
-        from wsdengine.methods.neural.encoder import PUBLIC_FILES
-
-        return files.digest(shipped, runtime.fingerprint(Path(self.encoder_folder), PUBLIC_FILES))
-
-
-class LoadedModel:
-    """A model at work on one lexicon. The sources of one method share it."""
-
-    def __init__(self, model: Model, lexicon: Lexicon) -> None:
-        self._model = model
-        self.lexicon = lexicon
-        self.weights = model.manifest.weights["counts" if lexicon.has_counts else "ranks"]
-        self.has_encoder = model.manifest.encoder is not None
-
-    @cached_property
-    def reader(self) -> "SenseReader":
-        """The encoder with the senses' vectors. Only a model that `has_encoder` has one."""
-        from wsdengine.methods.neural.sense_reader import SenseReader
-
-        return SenseReader(self._model, self.lexicon)
-
-    @cached_property
-    def companion(self) -> "SenseReader | None":
-        model = self._model.companion
-        return LoadedModel(model, self.lexicon).reader if model else None
+        public = runtime.fingerprint(Path(self.encoder_folder), runtime.PUBLIC_FILES)
+        return files.digest(shipped, public)

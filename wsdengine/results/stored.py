@@ -1,6 +1,5 @@
 """Read a run's rows back in text order, a batch of passages at a time."""
 
-import json
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from itertools import count
@@ -9,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 import sqlalchemy as sa
 
-from wsdengine.db import tables
+from wsdengine.db import arrays, tables
 from wsdengine.db.database import Session
 from wsdengine.db.rows import CorpusRow
 from wsdengine.errors import InputError
@@ -190,9 +189,9 @@ class Stored:
         by_name = {}
         for name, packed in lists._asdict().items():
             if name in ("word", "source_id"):
-                by_name[name] = np.array(json.loads(packed or "[]"), object)
+                by_name[name] = arrays.strings(packed)
             else:
-                by_name[name] = np.fromstring(packed or "", np.int64, sep=",")
+                by_name[name] = arrays.integers(packed)
         documents = np.array([passage.document for passage in passages], object)
         by_name["document"] = documents[np.searchsorted(ids, by_name["passage_id"])]
         # Rows nearly always arrive in order, so this costs less than ORDER BY would.

@@ -35,12 +35,12 @@ class Outcome:
     failed: list[Problem] = field(default_factory=list)
 
 
-def batches(passages: Iterable[Pending]) -> list[list[int]]:
+def batches(passages: Iterable[Pending], scale: int = 1) -> list[list[int]]:
     """The ids of the passages, in groups of a size for one transaction."""
     groups: list[list[int]] = []
     size = 0
     for passage in passages:
-        if not groups or size >= BATCH_WORDS or len(groups[-1]) >= BATCH_PASSAGES:
+        if not groups or size >= scale * BATCH_WORDS or len(groups[-1]) >= scale * BATCH_PASSAGES:
             groups.append([])
             size = 0
         groups[-1].append(passage.id)
@@ -82,6 +82,11 @@ class Pipeline:
             failed=analysed.failed + scored.failed,
         )
 
+    def complete_here(self, stage: Stage) -> None:
+        """Do what is left of one stage, in this process."""
+        with closing(self._executors(Method, workers=1)) as executors:
+            self._complete(stage, executors)
+
     def _executors(self, method: type[Method], workers: int | None) -> Executors:
         return Executors(self.worker, workers, self.scheduler, method.words_worth_a_pool)
 
@@ -106,7 +111,7 @@ class Pipeline:
             retry(lambda: stage.prepare_lexicon(self.worker))
             self.progress(stage.title, 0, words)
             size = sum(workload(passage.words, passage.characters) for passage in passages)
-            for done in executors.for_size(size).map(stage, batches(passages)):
+            for done in executors.for_size(size).map(stage, batches(passages, stage.batch_scale)):
                 while done.tracebacks:
                     logger.debug("A document failed:\n%s", done.tracebacks.pop(0).rstrip())
                 total.add(done)

@@ -12,7 +12,6 @@ import sqlalchemy as sa
 from wsdengine import overrides
 from wsdengine.corpus import corpora, texts
 from wsdengine.db import arrays, tables
-from wsdengine.db.arrays import Arrays
 from wsdengine.db.database import Session
 from wsdengine.db.rows import CorpusRow, RunRow
 from wsdengine.errors import InputError, unknown
@@ -87,18 +86,18 @@ def settings_for(
     return replace(settings, lessons=run.lessons) if can_learn else settings
 
 
-def collection_statistics(session: Session, corpus_id: int, settings: Settings) -> Arrays | None:
-    """The corpus's counts of each entry, if the method needs them."""
+def collection_statistics(session: Session, corpus_id: int, settings: Settings) -> bytes | None:
+    """The corpus's counts of each entry as a run stores them, if the method needs them."""
     if not settings.method.needs_statistics(settings.options):
         return None
     columns = session.columns("bags/collection_counts", corpus=corpus_id)
     names = ("entry", "occurrences", "documents", "all_documents")
-    return {name: np.array(column, np.int64) for name, column in zip(names, columns, strict=True)}
+    counts = [np.array(column, np.int64) for column in columns]
+    return arrays.to_bytes(dict(zip(names, counts, strict=True)))
 
 
 def find_or_start(session: Session, corpus_id: int, settings: Settings, worker: Worker) -> Run:
-    counts = collection_statistics(session, corpus_id, settings)
-    statistics = arrays.to_bytes(counts) if counts else None
+    statistics = collection_statistics(session, corpus_id, settings)
     ingredients = Ingredients.of(settings, worker, statistics)
     runs = tables.runs
     same = sa.select(runs.c.id).filter_by(corpus_id=corpus_id, identity=ingredients.identity)

@@ -7,7 +7,8 @@ only for the passages that nobody else had recorded. So any worker can repeat an
 import time
 import traceback
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import ClassVar, NamedTuple
 
@@ -54,6 +55,8 @@ class Stage(ABC):
 
     title: ClassVar[str]
     written_tables: ClassVar[tuple[sa.Table, ...]]
+    batch_scale: ClassVar[int] = 1
+    """How many times the usual size its batches are."""
 
     @property
     @abstractmethod
@@ -143,6 +146,15 @@ class Analysis(Stage):
         return Done(words=_words_in(passages, set(claimed)))
 
 
+class Claim(NamedTuple):
+    """The passages of a batch that nobody else has scored, and the transaction for their rows."""
+
+    session: Session
+    batch_id: int
+    passage_ids: list[int]
+    words: int
+
+
 @dataclass(frozen=True)
 class Scoring(Stage):
     run: Run
@@ -173,15 +185,26 @@ class Scoring(Stage):
             if not batch.passages:
                 return Done()
             decisions = decide(method, batch)
+        with self._storing(worker, batch.passages, started) as claim:
+            rows = insert_decisions(
+                claim.session, run_id, claim.batch_id, batch.passages, decisions, claim.passage_ids
+            )
+        return Done(words=claim.words, assignments=rows)
+
+    @contextmanager
+    def _storing(
+        self, worker: Worker, passages: Sequence[Passage], started: float
+    ) -> Iterator[Claim]:
         with worker.database.transaction("batch") as session:
             batch_id = self._new_batch(session)
-            ids = [passage.id for passage in batch.passages]
-            claimed = session.values("runs/claim_scoring", run=run_id, batch=batch_id, passages=ids)
-            rows = insert_decisions(session, run_id, batch_id, batch.passages, decisions, claimed)
-            words = _words_in(batch.passages, set(claimed))
+            ids = [passage.id for passage in passages] or [0]
+            claimed = session.values(
+                "runs/claim_scoring", run=self.run.id, batch=batch_id, passages=ids
+            )
+            words = _words_in(passages, set(claimed))
+            yield Claim(session, batch_id, claimed, words)
             update = tables.batches.update().filter_by(id=batch_id)
             session.execute(update.values(words=words, seconds=time.perf_counter() - started))
-        return Done(words=words, assignments=rows)
 
     def _unscored(self, session: Session, passage_ids: Sequence[int]) -> list[int]:
         scored = tables.scored

@@ -4,6 +4,9 @@ The text goes into a database in memory, in a transaction that is always rolled 
 arrays come from the real database.
 """
 
+import os
+import threading
+import weakref
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
@@ -28,19 +31,20 @@ from wsdengine.runs.worker import Worker, stored_passages
 
 
 class Workbench:
-    """It holds one set of documents at a time, and is for one thread at a time."""
+    """It holds one set of documents at a time. Threads that share it take turns."""
 
     def __init__(self, lexicon: Lexicon, tagger: str | None = None) -> None:
         self.lexicon = lexicon
         self.tagger = tagger
         self._database = Database.scratch()
-        self._worker = Worker(self._database, lexicon, tagger)
-        self.language = self._worker.language
-        self._built: tuple[Settings, Method] | None = None
+        self.worker = Worker(self._database, lexicon, tagger)
+        self.language = self.worker.language
+        self.lock = threading.RLock()
         self._details: dict[int, SenseDetails] = {}
         with self._database.write() as session:
             session.execute(tables.lexicons.insert().values(lexicon.row._asdict()))
             self._corpus_id = corpora.create(session, "workbench", lexicon.id)
+        _alive.add(self)
 
         # These describe the documents that are being held.
         self._session: Session
@@ -48,6 +52,11 @@ class Workbench:
         self._count = 0
         self.foreign: dict[int, str] = {}
         """Why a document is wholly or partly left without senses, by its position."""
+
+    def close(self) -> None:
+        """Let go of the lexicon's database. It is opened again when it is next needed."""
+        with self.lock:
+            self.lexicon.database.close()
 
     @contextmanager
     def holding(
@@ -57,7 +66,7 @@ class Workbench:
         detects_language: bool = False,
     ) -> Iterator[None]:
         """Analyse documents once, for any number of methods. `notes` are their reader's."""
-        with self._database.write() as session:
+        with self.lock, self._database.write() as session:
             self._session = session
             try:
                 self._store(documents, Splitter(self.language, detects_language))
@@ -65,7 +74,7 @@ class Workbench:
                     failure = notes.failed[0]
                     raise InputError(f"Cannot use {failure.name}: {failure.reason}.")
                 for passage_ids in self._batches:
-                    self._worker.words(session, passage_ids).insert(session, passage_ids)
+                    self.worker.words(session, passage_ids).insert(session, passage_ids)
                 yield
             finally:
                 session.connection.rollback()
@@ -113,17 +122,11 @@ class Workbench:
         )
 
     def method(self, settings: Settings) -> Method:
-        """The last one is kept, unless it depends on the counts of the documents being held."""
-        needs_statistics = settings.method.needs_statistics(settings.options)
-        if needs_statistics or self._built is None or self._built[0] != settings:
-            settings.method.check_lexicon(self.lexicon)
-            statistics = None
-            if needs_statistics:
-                statistics = registry.collection_statistics(
-                    self._session, self._corpus_id, settings
-                )
-            self._built = settings, settings.build(self.lexicon, statistics)
-        return self._built[1]
+        """A method that needs a collection's counts gets those of the documents being held."""
+        statistics = None
+        if settings.method.needs_statistics(settings.options):
+            statistics = registry.collection_statistics(self._session, self._corpus_id, settings)
+        return self.worker.method_for(settings, statistics)
 
     def batches(self, method: Method) -> Iterator[Batch]:
         for passage_ids in self._batches:
@@ -149,3 +152,16 @@ class Workbench:
                 ):
                     by_document[position].append(assignment)
         return by_document
+
+
+_alive: weakref.WeakSet[Workbench] = weakref.WeakSet()
+
+
+def _forget_connections() -> None:
+    """A forked process, such as one of spaCy's, must not speak over its parent's connections."""
+    for bench in _alive:
+        bench.lexicon.database.dialect.engine.dispose(close=False)
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_forget_connections)

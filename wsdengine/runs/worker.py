@@ -1,6 +1,6 @@
 """The models and arrays that one process keeps from batch to batch."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -45,6 +45,16 @@ def stored_passages(session: Session, passage_ids: list[int]) -> list[StoredPass
     return session.rows_as(StoredPassage, "bags/passages", passages=passage_ids or [0])
 
 
+class _Built(NamedTuple):
+    """A method, with what it was built from."""
+
+    settings: Settings
+    """Without lessons."""
+    model: str | None
+    statistics: bytes | None
+    method: Method
+
+
 class Worker:
     """`database` holds the texts. The lexicon may come from another."""
 
@@ -53,7 +63,9 @@ class Worker:
         self.lexicon = lexicon
         self.tagger = tagger
         self.language = language_for(lexicon.language.code, tagger)
-        self._methods: dict[int, Method] = {}
+        self._built: _Built | None = None
+        self._taught: dict[str | None, Method] = {}
+        self._of_run: dict[int, Method] = {}
 
     @cached_property
     def tagger_fingerprint(self) -> str:
@@ -80,17 +92,32 @@ class Worker:
         passages = passage_texts(session, passage_ids)
         return analyse_passages(passages, self.lexicon.index, self.analyser)
 
+    def method_for(self, settings: Settings, statistics: bytes | None) -> Method:
+        """Only the latest method is kept, as each may hold a large model. New lessons reuse it."""
+        untaught = replace(settings, lessons=None)
+        wanted = untaught, settings.method.model_fingerprint(settings.options), statistics
+        built = self._built
+        if built is None or (built.settings, built.model, built.statistics) != wanted:
+            settings.method.check_lexicon(self.lexicon)
+            counts = arrays.from_bytes(statistics) if statistics else None
+            built = self._built = _Built(*wanted, untaught.build(self.lexicon, counts))
+            self._taught = {}
+        if settings.lessons is None:
+            return built.method
+        if settings.lessons not in self._taught:
+            self._taught = {settings.lessons: settings.with_lessons(built.method)}
+        return self._taught[settings.lessons]
+
     def method(self, run: Run) -> Method:
-        """Only the latest run's method is kept, since each may hold a large model."""
-        if run.id not in self._methods:
+        """The method of a stored run, which is looked up once and not for every batch."""
+        if run.id not in self._of_run:
             settings = run.settings
             if settings.method.model_fingerprint(settings.options) != run.model:
                 raise LexiconError("A worker has another model. Install one version everywhere.")
             with self.database.read() as session:
                 stored = session.value(sa.select(tables.runs.c.statistics).filter_by(id=run.id))
-            statistics = arrays.from_bytes(stored) if stored else None
-            self._methods = {run.id: settings.build(self.lexicon, statistics)}
-        return self._methods[run.id]
+            self._of_run = {run.id: self.method_for(settings, stored)}
+        return self._of_run[run.id]
 
     def read_batch(self, session: Session, method: Method, passage_ids: list[int]) -> Batch:
         """Of those of the passages that still exist and are analysed."""

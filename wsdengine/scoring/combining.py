@@ -7,8 +7,6 @@ import numpy as np
 from wsdengine.scoring.groups import Groups
 
 AGREEMENT = "agreement"
-CERTAINTY = "certainty"
-"""The power to which the analysis's own probability is raised."""
 FIT = "fit"
 SHARPNESS = "sharpness"
 """An optional weight that multiplies all the evidence."""
@@ -71,4 +69,4 @@ def fit(
     """Per target, the probability that the analysis is right and that some candidate is too."""
     log_odds = sum(weights.get(name, 0.0) * values for name, values in features.items())
     some_candidate = np.exp(-np.logaddexp(0, -log_odds))
-    return np.asarray(some_candidate * certainty ** weights[CERTAINTY])
+    return np.asarray(some_candidate * certainty)

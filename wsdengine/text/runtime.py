@@ -11,6 +11,8 @@ from wsdengine.errors import InputError, first_line, unknown
 
 MODELS = Path(__file__).resolve().parents[1] / "models"
 CPU = "CPUExecutionProvider"
+PUBLIC_FILES = ("config.json", "tokenizer.json", "model.safetensors")
+"""What the folder of a public encoder must hold."""
 
 # ONNX Runtime reads this when it is imported. Without it, it makes a device id and queues reports.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"

@@ -6,6 +6,7 @@ import pydantic
 from flask import Blueprint, Response, abort, request
 
 import wsdengine
+from wsdengine.api.one_string import SharedDisambiguator
 from wsdengine.errors import unknown
 from wsdengine.results import tabular
 from wsdengine.web import questions
@@ -86,7 +87,8 @@ def disambiguate() -> Response:
         if corpus not in corpora:
             raise unknown("corpus", corpus, corpora)
         lexicon, tagger = corpora[corpus].lexicon, corpora[corpus].tagger
-    return json_response(list(site.disambiguator(lexicon, tagger).pipe(body.texts)))
+    with SharedDisambiguator(db=site.db, lexicon=lexicon, tagger=tagger) as disambiguator:
+        return json_response(list(disambiguator.pipe(body.texts)))
 
 
 @blueprint.post("/correct")

@@ -1,6 +1,5 @@
 """One running explorer: its database, its settings, and what it keeps between requests."""
 
-import threading
 import time
 from collections.abc import Mapping
 from typing import Any, NamedTuple
@@ -31,8 +30,6 @@ class Site:
         """The corpus that is meant where a request names none."""
         self.read_only = read_only
         self._answers: dict[str, _Remembered] = {}
-        self._disambiguators: dict[tuple[str | None, str | None], wsdengine.Disambiguator] = {}
-        self._lock = threading.Lock()
 
     def versions(self) -> dict[str, str]:
         return wsdengine.corpus_versions(db=self.db)
@@ -52,14 +49,6 @@ class Site:
             self._answers.clear()
         self._answers[key] = _Remembered(answer, time.monotonic() + _SECONDS_REMEMBERED[name])
         return answer
-
-    def disambiguator(self, lexicon: str | None, tagger: str | None) -> "wsdengine.Disambiguator":
-        with self._lock:
-            if (lexicon, tagger) not in self._disambiguators:
-                self._disambiguators[lexicon, tagger] = wsdengine.Disambiguator(
-                    db=self.db, lexicon=lexicon, tagger=tagger
-                )
-            return self._disambiguators[lexicon, tagger]
 
 
 def current_site() -> Site:

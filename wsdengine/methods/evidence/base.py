@@ -8,7 +8,7 @@ from typing import ClassVar
 import numpy as np
 
 from wsdengine.methods.batch import Batch
-from wsdengine.methods.model import LoadedModel
+from wsdengine.methods.loaded_model import LoadedModel
 
 Features = dict[str, np.ndarray]
 """Arrays by name. A model holds a weight for each name."""

@@ -9,8 +9,8 @@ from wsdengine.lexicon.lexicon import Lexicon
 from wsdengine.methods.base import Method
 from wsdengine.methods.batch import Batch
 from wsdengine.methods.evidence.gloss_profiles import Profiles
+from wsdengine.methods.loaded_model import LoadedModel
 from wsdengine.methods.log_linear import LogLinear
-from wsdengine.methods.model import LoadedModel
 from wsdengine.methods.neural.contexts import WORD, content_words
 from wsdengine.methods.neural.encoder import Encoder
 from wsdengine.methods.neural.pieces import Spans

@@ -10,8 +10,6 @@ from wsdengine.methods.neural import pieces
 from wsdengine.methods.neural.pieces import Spans
 from wsdengine.text import runtime
 
-PUBLIC_FILES = ("config.json", "tokenizer.json", "model.safetensors")
-"""What the folder of a public encoder must hold."""
 _PIECES_A_CALL = 640  # This keeps the layers' states in the processor's cache.
 
 

@@ -17,8 +17,8 @@ from transformers.utils.logging import disable_progress_bar, set_verbosity_error
 
 from wsdengine.errors import InputError, first_line
 from wsdengine.methods.neural import pieces
-from wsdengine.methods.neural.encoder import PUBLIC_FILES
 from wsdengine.methods.neural.pieces import Spans
+from wsdengine.text.runtime import PUBLIC_FILES
 
 HEAD_FILE = "head.npz"
 _LAYERS_A_STATE = 4
