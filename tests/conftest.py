@@ -23,6 +23,18 @@ settings.register_profile(
 settings.load_profile("quick")
 
 
+_SLOW_FILES = ("tests/training/", "tests/runs/test_faults.py", "tests/docs/test_tutorial.py")
+_SLOW_FIXTURES = {"server", "browser"}
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Mark the kinds of test that the README's quick command leaves out."""
+    for item in items:
+        if item.nodeid.startswith(_SLOW_FILES) or _SLOW_FIXTURES.intersection(item.fixturenames):
+            item.add_marker(pytest.mark.slow)
+
+
 def need(present, reason):
     """Skip for want of a program, except in CI."""
     if not present:
@@ -73,7 +85,7 @@ def new_postgres(server):
     return lambda: f"{server.url}?schema=s{uuid.uuid4().hex}"
 
 
-@pytest.fixture(params=["sqlite", "postgres"])
+@pytest.fixture(params=["sqlite", pytest.param("postgres", marks=pytest.mark.slow)])
 def empty(request, tmp_path):
     """The address of a database that does not exist yet."""
     if request.param == "sqlite":

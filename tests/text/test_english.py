@@ -141,6 +141,7 @@ def test_offsets_are_exact_in_any_text(wordnet, text):
     assert all(a.end_char <= b.start_char for a, b in pairwise(found))
 
 
+@pytest.mark.slow
 def test_hybrid_gives_a_new_sense_a_vector_from_its_gloss(wordnet, tmp_path):
     db = shutil.copy(wordnet, tmp_path / "own.db")
     (tmp_path / "own.csv").write_text(
@@ -186,6 +187,7 @@ def test_a_term_of_software_has_no_row_only_in_a_passage_about_software(wordnet)
     assert "stream" in [row.lemma for row in alone]
 
 
+@pytest.mark.slow
 def test_an_own_sense_keeps_a_term_of_software(wordnet, tmp_path):
     db = shutil.copy(wordnet, tmp_path / "own.db")
     (tmp_path / "own.csv").write_text("lemma,pos,definition\nstream,n,a sequence of bytes\n")

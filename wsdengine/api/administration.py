@@ -26,7 +26,21 @@ def load_lexicon(
     extends: str | None = None,
     progress: Progress = no_progress,
 ) -> list[Loaded]:
-    """Load a wn specifier, a WN-LMF file, a dict folder, or a table of your own senses."""
+    """Load a wordnet, or a table of your own senses.
+
+    Args:
+        source: A name that wn knows, a WN-LMF file, a dict folder, or a table with the columns
+            lemma, pos and definition. Default: an English WordNet.
+        db: A SQLite path or a SQLAlchemy URL. Default: $WSDENGINE_DB, else wsdengine.db.
+        extends: The lexicon that a table of senses adds to.
+        progress: Called now and then with the name of a stage, the work done and the total.
+
+    Returns:
+        A `Loaded` for each lexicon in the source.
+
+    Example:
+        >>> wsdengine.load_lexicon("jargon.csv")
+    """
     from wsdengine.lexicon import loading
 
     if source is not None and Path(source).suffix.lower() in _TABLES:
@@ -49,31 +63,82 @@ def _load_table_of_senses(
 
 
 def list_lexicons(*, db: Address = None) -> list[LexiconInfo]:
-    """The lexicons and extensions that are loaded."""
+    """List the lexicons and extensions that are loaded.
+
+    Args:
+        db: A SQLite path or a SQLAlchemy URL. Default: $WSDENGINE_DB, else wsdengine.db.
+
+    Returns:
+        A `LexiconInfo` for each.
+
+    Example:
+        >>> [info.lexicon for info in wsdengine.list_lexicons()]
+    """
     with opened(db) as database, database.read() as session:
         return catalogue.listing(session)
 
 
 def list_corpora(*, db: Address = None) -> list[CorpusInfo]:
-    """Each corpus, with its size and current run."""
+    """List the corpora.
+
+    Args:
+        db: A SQLite path or a SQLAlchemy URL. Default: $WSDENGINE_DB, else wsdengine.db.
+
+    Returns:
+        A `CorpusInfo` for each, with its size and its current run.
+
+    Example:
+        >>> {info.corpus: info.documents for info in wsdengine.list_corpora()}
+    """
     with opened(db) as database, database.read() as session:
         return health.corpus_listing(session)
 
 
 def drop_corpus(corpus: str, *, db: Address = None) -> None:
-    """Delete a corpus with its documents, runs and corrections."""
+    """Delete a corpus with its documents, runs and corrections. It does not ask first.
+
+    Args:
+        corpus: The corpus's name.
+        db: A SQLite path or a SQLAlchemy URL. Default: $WSDENGINE_DB, else wsdengine.db.
+
+    Example:
+        >>> wsdengine.drop_corpus("notes")
+    """
     with opened(db) as database, database.write() as session:
         corpora.drop(session, corpora.find(session, corpus))
 
 
 def list_runs(*, db: Address = None) -> list[RunInfo]:
-    """Each run, with its settings, progress, speed and failures."""
+    """List the runs of every corpus.
+
+    Args:
+        db: A SQLite path or a SQLAlchemy URL. Default: $WSDENGINE_DB, else wsdengine.db.
+
+    Returns:
+        A `RunInfo` for each, with its settings, progress, speed and failures.
+
+    Example:
+        >>> [(info.run, info.corpus, info.method) for info in wsdengine.list_runs()]
+    """
     with opened(db) as database, database.read() as session:
         return registry.listing(session)
 
 
 def use_run(run: int, *, db: Address = None, corpus: str | None = None) -> int | None:
-    """Make a run its corpus's current one. Returns the run that was."""
+    """Make a run the current one of its corpus, so that queries show its senses.
+
+    Args:
+        run: The run's number, from `list_runs`.
+        db: A SQLite path or a SQLAlchemy URL. Default: $WSDENGINE_DB, else wsdengine.db.
+        corpus: If given, a run of any other corpus is refused.
+
+    Returns:
+        The number of the run that was current, if there was one.
+
+    Example:
+        >>> learned = wsdengine.learn("notes")
+        >>> wsdengine.use_run(learned.previous_run, corpus="notes")
+    """
     with opened(db) as database:
         find_corpus(database, corpus, run)
         with database.write() as session:
@@ -81,7 +146,18 @@ def use_run(run: int, *, db: Address = None, corpus: str | None = None) -> int |
 
 
 def drop_run(run: int, *, db: Address = None, corpus: str | None = None) -> None:
-    """Delete a run and its rows."""
+    """Delete a run and its rows.
+
+    Args:
+        run: The run's number, from `list_runs`.
+        db: A SQLite path or a SQLAlchemy URL. Default: $WSDENGINE_DB, else wsdengine.db.
+        corpus: If given, a run of any other corpus is refused.
+
+    Example:
+        >>> for info in wsdengine.list_runs():
+        ...     if not info.is_current:
+        ...         wsdengine.drop_run(info.run)
+    """
     with opened(db) as database:
         find_corpus(database, corpus, run)
         with database.write() as session:
@@ -89,18 +165,49 @@ def drop_run(run: int, *, db: Address = None, corpus: str | None = None) -> None
 
 
 def upgrade_db(*, db: Address = None) -> str:
-    """Create the schema, or bring it to this release's format. Returns the format version."""
+    """Create the database's tables, or bring them to this release's format.
+
+    Args:
+        db: A SQLite path or a SQLAlchemy URL. Default: $WSDENGINE_DB, else wsdengine.db.
+
+    Returns:
+        The format's number, as text.
+
+    Example:
+        >>> wsdengine.upgrade_db(db="speeches.db")
+    """
     with opened(db, create=True):
         return migration.revisions()[-1]
 
 
 def check_db(*, db: Address = None, progress: Progress = no_progress) -> list[str]:
-    """Verify integrity, offsets and completeness. Returns a line for each fault."""
+    """Look for damage to the database, for wrong offsets and for missing rows.
+
+    Args:
+        db: A SQLite path or a SQLAlchemy URL. Default: $WSDENGINE_DB, else wsdengine.db.
+        progress: Called now and then with the name of a stage, the work done and the total.
+
+    Returns:
+        A line for each fault. The list is empty if there is none.
+
+    Example:
+        >>> assert wsdengine.check_db() == []
+    """
     with opened(db) as database:
         return health.faults(database, progress)
 
 
 def db_stats(*, db: Address = None) -> dict[str, int]:
-    """The database's size, and counts of what it holds."""
+    """Measure the database.
+
+    Args:
+        db: A SQLite path or a SQLAlchemy URL. Default: $WSDENGINE_DB, else wsdengine.db.
+
+    Returns:
+        Its size and counts of what it holds, by name.
+
+    Example:
+        >>> print(wsdengine.db_stats())
+    """
     with opened(db) as database, database.read() as session:
         return health.statistics(session)

@@ -29,13 +29,40 @@ DEFAULT_LINES = 50
 def stream_query(
     sql: str, parameters: Mapping[str, Any] | None = None, *, db: Address = None
 ) -> Iterator[tuple[list[str], Iterator[Sequence[Any]]]]:
-    """As `query`, for results too large for memory: gives the columns and an iterator of rows."""
+    """Run a query as `query` does, for a result that is too large for memory.
+
+    Args:
+        sql: One SELECT, or an example's name.
+        parameters: A value for each `:name` in it.
+        db: A SQLite path or a SQLAlchemy URL. Default: $WSDENGINE_DB, else wsdengine.db.
+
+    Returns:
+        A context manager, which gives the columns' names and an iterator of rows.
+
+    Example:
+        >>> with wsdengine.stream_query("SELECT * FROM sense_assignments") as (columns, rows):
+        ...     for row in rows:
+        ...         print(row)
+    """
     with opened(db) as database, database.read() as session:
         yield querying.run(session, sql, parameters or {})
 
 
 def query(sql: str, parameters: Mapping[str, Any] | None = None, *, db: Address = None) -> Rows:
-    """Run one SELECT, or a named example, with `:name` parameters. It can change nothing."""
+    """Run one SELECT, or a named example. It can change nothing.
+
+    Args:
+        sql: One SELECT, or an example's name.
+        parameters: A value for each `:name` in it.
+        db: A SQLite path or a SQLAlchemy URL. Default: $WSDENGINE_DB, else wsdengine.db.
+
+    Returns:
+        `Rows`: a list with a dict for each row, as pandas and Polars take it.
+
+    Example:
+        >>> sql = "SELECT document, sense_key FROM sense_assignments WHERE lemma = :lemma"
+        >>> rows = wsdengine.query(sql, {"lemma": "bank"})
+    """
     with stream_query(sql, parameters, db=db) as result:
         columns, rows = result
         return Rows(columns, rows)
@@ -68,9 +95,26 @@ def senses(
     lexicon: str | None = None,
     progress: Progress = no_progress,
 ) -> list[WordSense]:
-    """A word's senses, with their counts in one corpus or in all.
+    """List a word's senses, with how often each is used.
 
-    Given a sense's name, such as photograph.n.01, it lists that sense for each of its synonyms.
+    Args:
+        word: A word in any of its forms. A sense's name, such as "photograph.n.01", lists that
+            sense for each of its synonyms.
+        db: The database that holds the wordnet. Default: the usual one if it exists, else one in
+            your data folder.
+        corpus: The corpus's name. Default: all of them.
+        pos: Only these parts of speech, such as "n".
+        where: Only documents with this metadata, such as {"year": 2020}.
+        min_confidence: Only uses with at least this confidence, from 0 to 1.
+        lexicon: The wordnet, such as "omw-en:2.0". Default: the first English one.
+        progress: Called now and then with the name of a stage, the work done and the total.
+
+    Returns:
+        A `WordSense` for each sense.
+
+    Example:
+        >>> for sense in wsdengine.senses("bank", pos="n"):
+        ...     print(sense.sense_key, sense.definition)
     """
     if not word:
         raise InputError("Give a word, or a sense's name such as bank.n.02.")
@@ -83,7 +127,19 @@ def senses(
 
 
 def lemmas_of(word: str, *, db: Address = None, corpus: str | None = None) -> list[Lemma]:
-    """The dictionary's words that a spelling can stand for: for "banks", both banks and bank."""
+    """List the dictionary's words that a spelling can stand for: for "banks", banks and bank.
+
+    Args:
+        word: The word as it is spelt.
+        db: A SQLite path or a SQLAlchemy URL. Default: $WSDENGINE_DB, else wsdengine.db.
+        corpus: The corpus's name. It is needed if the database has several.
+
+    Returns:
+        A `Lemma` for each.
+
+    Example:
+        >>> wsdengine.lemmas_of("banks")
+    """
     with opened(db) as database:
         lexicon, _ = _searched(database, corpus, None, no_progress)
         with database.read() as session:
@@ -108,11 +164,31 @@ def concordance(
     offset: int = 0,
     width: int = 40,
 ) -> list[Line]:
-    """Uses in context, in reading order or sorted by the words on their `left` or `right`.
+    """Show uses in their context.
 
-    `sample` first draws that many at random, always the same for one `seed`. `limit` and `offset`
-    then cut a page from the lines. A `limit` of None or 0 gives all; the default is 50, or the
-    whole sample.
+    Args:
+        lemma: A word, in any of its forms and senses.
+        sense: Only these senses, each by a name such as "bank.n.01" or by its key.
+        ancestor: Only the kinds of these senses, such as "animal.n.01".
+        supersense: Only senses of these classes, such as "noun.animal".
+        pos: Only these parts of speech, such as "n".
+        where: Only documents with this metadata, such as {"year": 2020}.
+        min_confidence: Only uses with at least this confidence, from 0 to 1.
+        sort: "left" or "right", to sort by the words on that side.
+        sample: First draw so many lines at random.
+        seed: One seed always gives the same sample.
+        db: A SQLite path or a SQLAlchemy URL. Default: $WSDENGINE_DB, else wsdengine.db.
+        corpus: The corpus's name. Default: all of them.
+        limit: How many lines to give. None or 0 gives all. Default: 50, or the whole sample.
+        offset: How many to pass over first.
+        width: How many characters to show on each side.
+
+    Returns:
+        A `Line` for each use, in reading order unless they are sorted.
+
+    Example:
+        >>> for line in wsdengine.concordance("bank", sort="right"):
+        ...     print(line.left, line.word, line.right)
     """
     selection = Selection.of(
         lemma,

@@ -17,7 +17,18 @@ from wsdengine.results.vocabulary import UsedSense
 
 
 def overview(*, db: Address = None, corpus: str | None = None) -> Overview:
-    """A corpus's size, its supersenses, its confidences and its most ambiguous words."""
+    """Describe a corpus as a whole.
+
+    Args:
+        db: A SQLite path or a SQLAlchemy URL. Default: $WSDENGINE_DB, else wsdengine.db.
+        corpus: The corpus's name. It is needed if the database has several.
+
+    Returns:
+        An `Overview`: its size, supersenses, confidences and most ambiguous words.
+
+    Example:
+        >>> wsdengine.overview().ambiguous_words
+    """
     with stored_run(db, corpus, None) as stored:
         whole = select(stored.session, stored.corpus)
         return overviews.overview(stored.session, stored.lexicon, whole)
@@ -30,9 +41,19 @@ def vocabulary(
     examples: int = 0,
     examples_from: Iterable[str] | None = None,
 ) -> list[UsedSense]:
-    """Every sense in use, commonest first. Up to `examples` of them come with an example.
+    """List every sense that a corpus uses.
 
-    `examples_from` lists the documents that may be quoted. By default, all of them may.
+    Args:
+        db: A SQLite path or a SQLAlchemy URL. Default: $WSDENGINE_DB, else wsdengine.db.
+        corpus: The corpus's name. It is needed if the database has several.
+        examples: How many of the senses come with an example.
+        examples_from: The documents that may be quoted. Default: all of them.
+
+    Returns:
+        A `UsedSense` for each, the commonest first.
+
+    Example:
+        >>> commonest = wsdengine.vocabulary(examples=10)[:10]
     """
     if isinstance(examples_from, str):
         examples_from = [examples_from]
@@ -50,7 +71,22 @@ def list_documents(
     limit: int | None = None,
     offset: int = 0,
 ) -> Page[DocumentInfo]:
-    """Documents by name, with their sizes and metadata. The list's `total` ignores the limit."""
+    """List a corpus's documents in the order of their names.
+
+    Args:
+        db: A SQLite path or a SQLAlchemy URL. Default: $WSDENGINE_DB, else wsdengine.db.
+        corpus: The corpus's name. It is needed if the database has several.
+        where: Only documents with this metadata, such as {"year": 2020}.
+        containing: Only documents with this in their name.
+        limit: How many to give. Default: all.
+        offset: How many to pass over first.
+
+    Returns:
+        A `Page` of `DocumentInfo`. It is a list, whose `total` ignores the limit.
+
+    Example:
+        >>> documents = wsdengine.list_documents(where={"year": 2020}, limit=20)
+    """
     window = paging.window(offset, limit)
     with opened(db) as database, database.read() as session:
         texts = select(session, corpora.find(session, corpus), Selection.of(where=where))
@@ -65,12 +101,37 @@ def read_document(
     page: int | None = None,
     at: int | None = None,
 ) -> DocumentText:
-    """A document's text and senses: all of it, one `page`, or the page that has the offset `at`."""
+    """Read a document's text with its senses.
+
+    Args:
+        document: The document's name.
+        db: A SQLite path or a SQLAlchemy URL. Default: $WSDENGINE_DB, else wsdengine.db.
+        corpus: The corpus's name. It is needed if the database has several.
+        page: Give only this page. The first is 1.
+        at: Give only the page that holds this offset.
+
+    Returns:
+        A `DocumentText` of the whole document, or of one page.
+
+    Example:
+        >>> for word in wsdengine.read_document("a1").words:
+        ...     print(word.word, word.sense_key)
+    """
     with stored_run(db, corpus, None) as stored:
         return documents.read(stored, document, page, at)
 
 
 def corpus_versions(*, db: Address = None) -> dict[str, str]:
-    """For each corpus that has senses, a text that changes when they do: a key for caches."""
+    """Tell whether a corpus's senses have changed, so that a cache can be dropped.
+
+    Args:
+        db: A SQLite path or a SQLAlchemy URL. Default: $WSDENGINE_DB, else wsdengine.db.
+
+    Returns:
+        For each corpus that has senses, a text that changes whenever they do.
+
+    Example:
+        >>> version = wsdengine.corpus_versions()["notes"]
+    """
     with opened(db) as database, database.read() as session:
         return overviews.versions(session)

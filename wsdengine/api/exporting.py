@@ -37,9 +37,24 @@ def export(
     overwrite: bool = False,
     progress: Progress = no_progress,
 ) -> int:
-    """Write the current run with its corrections, or `run` without them. Returns the row count.
+    """Write a corpus's senses to a file, with its corrections.
 
-    `sentence` and `metadata` add each word's sentence and its document's metadata as columns.
+    Args:
+        path: The file to write.
+        db: A SQLite path or a SQLAlchemy URL. Default: $WSDENGINE_DB, else wsdengine.db.
+        corpus: The corpus's name. It is needed if the database has several.
+        run: A run's number, to use it without corrections in place of the current run.
+        format: Such as "jsonl", "csv", "xlsx" or "parquet". Default: by the file's name.
+        sentence: Add each word's sentence as a column.
+        metadata: Add its document's metadata as columns.
+        overwrite: Replace the file if it exists.
+        progress: Called now and then with the name of a stage, the work done and the total.
+
+    Returns:
+        How many rows were written.
+
+    Example:
+        >>> wsdengine.export("senses.csv", sentence=True)
     """
     write = exports.writer(Path(path), format, sentence, metadata)
     with (
@@ -53,6 +68,18 @@ def export(
 def sense_matrix(
     *, db: Address = None, corpus: str | None = None, run: int | None = None
 ) -> SenseMatrix:
-    """Counts of synsets by document, as a sparse matrix with the names of its rows and columns."""
+    """Count the synsets of each document.
+
+    Args:
+        db: A SQLite path or a SQLAlchemy URL. Default: $WSDENGINE_DB, else wsdengine.db.
+        corpus: The corpus's name. It is needed if the database has several.
+        run: A run's number, to use it without corrections in place of the current run.
+
+    Returns:
+        A `SenseMatrix`: a sparse matrix, with the names of its rows and columns.
+
+    Example:
+        >>> counts, documents, synsets = wsdengine.sense_matrix()
+    """
     with stored_run(db, corpus, run) as stored:
         return matrix.build(stored)

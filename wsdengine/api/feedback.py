@@ -23,9 +23,18 @@ def correct(
     db: Address = None,
     corpus: str | None = None,
 ) -> dict[str, int]:
-    """Apply corrections, or a table of them: all or none. Returns counts of what was done.
+    """Set or clear the senses of some words. Either all the changes are made, or none is.
 
-    `corpus` is for the corrections that do not name their own.
+    Args:
+        changes: A `Correction`, several, or the path of a table of them.
+        db: A SQLite path or a SQLAlchemy URL. Default: $WSDENGINE_DB, else wsdengine.db.
+        corpus: The corpus of the corrections that do not name their own.
+
+    Returns:
+        Counts of what was done, by name.
+
+    Example:
+        >>> wsdengine.correct(wsdengine.Correction("a1", 4, "bank.n.01"))
     """
     if isinstance(changes, str | os.PathLike):
         listed = sheets.read(changes)
@@ -48,13 +57,39 @@ def correct(
 def add_rule(
     lemma: str, sense: str, *, pos: str | None = None, db: Address = None, corpus: str | None = None
 ) -> list[Rule]:
-    """Give every use of a word in a corpus one sense, or "none", now and in later documents."""
+    """Give every use of a word in a corpus one sense, now and in later documents.
+
+    Args:
+        lemma: The word's dictionary form.
+        sense: A sense, by a name such as "bank.n.01" or by its key. With "none", the word gets no
+            sense.
+        pos: Only its uses as this part of speech.
+        db: A SQLite path or a SQLAlchemy URL. Default: $WSDENGINE_DB, else wsdengine.db.
+        corpus: The corpus's name. It is needed if the database has several.
+
+    Returns:
+        The rules that were added.
+
+    Example:
+        >>> wsdengine.add_rule("mouse", "mouse.n.04")
+    """
     with opened(db) as database, database.write() as session:
         return rules.add(session, corpora.find(session, corpus), lemma, sense, pos)
 
 
 def list_rules(*, db: Address = None, corpus: str | None = None) -> list[Rule]:
-    """A corpus's rules, with how many uses each one settles."""
+    """List a corpus's rules.
+
+    Args:
+        db: A SQLite path or a SQLAlchemy URL. Default: $WSDENGINE_DB, else wsdengine.db.
+        corpus: The corpus's name. It is needed if the database has several.
+
+    Returns:
+        A `Rule` for each, with how many uses it settles.
+
+    Example:
+        >>> rules = wsdengine.list_rules()
+    """
     with opened(db) as database, database.read() as session:
         return rules.listing(session, corpora.find(session, corpus))
 
@@ -62,7 +97,20 @@ def list_rules(*, db: Address = None, corpus: str | None = None) -> list[Rule]:
 def drop_rule(
     lemma: str, *, pos: str | None = None, db: Address = None, corpus: str | None = None
 ) -> list[Rule]:
-    """Let the run decide a word again. Returns the rules that were dropped."""
+    """Delete a word's rules, so that the run decides its sense again.
+
+    Args:
+        lemma: The word's dictionary form.
+        pos: Only the rule for this part of speech.
+        db: A SQLite path or a SQLAlchemy URL. Default: $WSDENGINE_DB, else wsdengine.db.
+        corpus: The corpus's name. It is needed if the database has several.
+
+    Returns:
+        The rules that were deleted.
+
+    Example:
+        >>> wsdengine.drop_rule("mouse")
+    """
     with opened(db) as database, database.write() as session:
         return rules.drop(session, corpora.find(session, corpus), lemma, pos)
 
@@ -70,7 +118,20 @@ def drop_rule(
 def review_rows(
     lemma: str | None = None, *, limit: int = 100, db: Address = None, corpus: str | None = None
 ) -> list[ReviewRow]:
-    """The uses whose correction would teach most, of all words or of one."""
+    """List the uses whose correction would teach most.
+
+    Args:
+        lemma: Only this word's uses.
+        limit: How many uses to give.
+        db: A SQLite path or a SQLAlchemy URL. Default: $WSDENGINE_DB, else wsdengine.db.
+        corpus: The corpus's name. It is needed if the database has several.
+
+    Returns:
+        A `ReviewRow` for each use.
+
+    Example:
+        >>> rows = wsdengine.review_rows("bank", limit=10)
+    """
     if limit < 1:
         raise InputError(f"The limit is {limit}. Give 1 or more.")
     with stored_run(db, corpus, None) as stored:
@@ -86,7 +147,22 @@ def review(
     db: Address = None,
     corpus: str | None = None,
 ) -> int:
-    """Write `review_rows` as a CSV or xlsx sheet that `correct` reads back. Returns how many."""
+    """Write the uses of `review_rows` as a sheet, which `correct` reads back once it is filled in.
+
+    Args:
+        path: A .csv or .xlsx file.
+        lemma: Only this word's uses.
+        limit: How many uses to write.
+        overwrite: Replace the file if it exists.
+        db: A SQLite path or a SQLAlchemy URL. Default: $WSDENGINE_DB, else wsdengine.db.
+        corpus: The corpus's name. It is needed if the database has several.
+
+    Returns:
+        How many uses were written.
+
+    Example:
+        >>> wsdengine.review("doubtful.csv", limit=50)
+    """
     sheets.check_name(Path(path))
     with files.atomic_output(path, overwrite) as draft:
         rows = review_rows(lemma, limit=limit, db=db, corpus=corpus)

@@ -22,9 +22,22 @@ def learn(
     db: Address = None,
     progress: Progress = no_progress,
 ) -> Learned:
-    """Make a new current run that has learned from a corpus's corrections, and from any borrowed.
+    """Make a new current run that has learned from a corpus's corrections.
 
-    It keeps the current run's method and options, apart from those that are given.
+    Args:
+        corpus: The corpus's name. It is needed if the database has several.
+        borrow_from: Other corpora, whose corrections it learns from too.
+        method: "hybrid" or "gloss-dfr". Default: the current run's.
+        options: Options of the method to change. The others stay as the current run has them.
+        workers: How many processes to use, if every word must be scored again.
+        db: A SQLite path or a SQLAlchemy URL. Default: $WSDENGINE_DB, else wsdengine.db.
+        progress: Called now and then with the name of a stage, the work done and the total.
+
+    Returns:
+        A `Learned`, which says how many lessons there were and how many rows changed.
+
+    Example:
+        >>> wsdengine.learn("notes").rows_changed
     """
     if workers is not None and workers < 1:
         raise InputError(f"There cannot be {workers} workers. Give 1 or more.")

@@ -1,9 +1,4 @@
-"""Verbs that count senses: trends, keyness, collocates, and the hierarchy.
-
-They share these arguments. `word`, `sense`, `ancestor`, `supersense` and `pos` say which senses the
-question is about. `where` and `min_confidence` say which documents and rows count. `count_by` is
-`sense`, `synset`, `supersense`, `lemma`, `depth:N`, or the names of one or more ancestors.
-"""
+"""Functions that count senses: trends, keyness, collocates, and the hierarchy."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -71,11 +66,34 @@ def trend(
     db: Address = None,
     corpus: str | None = None,
 ) -> list[TrendRow]:
-    """Uses per million words for each value of the metadata field `by`, or in the whole corpus.
+    """Count uses per million words, for each value of a metadata field.
 
-    `bin` merges values: 10 gives decades, and `year` or `month` shortens dates. `limit` keeps the
-    commonest senses. `plot` names a PNG, SVG or PDF file to draw. Given only an ancestor or a
-    supersense, all of its senses count as one unless `count_by` says otherwise.
+    Given only an ancestor or a supersense, all of its senses count as one item, unless `count_by`
+    says otherwise.
+
+    Args:
+        word: A word in any of its forms, or several.
+        by: A metadata field, or "document". Default: the whole corpus together.
+        bin: Merge the field's values: 10 gives decades, and "year" or "month" shortens dates.
+        sense: Only these senses, each by a name such as "bank.n.01" or by its key.
+        ancestor: Only the kinds of these senses, such as "animal.n.01".
+        supersense: Only senses of these classes, such as "noun.animal".
+        pos: Only these parts of speech, such as "n".
+        count_by: What counts as one item, such as "sense", "synset", "supersense", "lemma",
+            "depth:3" or the names of ancestors. Default: "sense".
+        where: Only documents with this metadata, such as {"year": 2020}.
+        min_confidence: Only uses with at least this confidence, from 0 to 1.
+        limit: Keep only so many of the commonest items.
+        plot: A PNG, SVG or PDF file to draw the trend in.
+        overwrite: Replace the plot's file if it exists.
+        db: A SQLite path or a SQLAlchemy URL. Default: $WSDENGINE_DB, else wsdengine.db.
+        corpus: The corpus's name. It is needed if the database has several.
+
+    Returns:
+        A `TrendRow` for each group of documents and each item.
+
+    Example:
+        >>> rows = wsdengine.trend("mouse", by="year", bin=10)
     """
     if plot is not None:
         _check_plot(Path(plot))
@@ -133,9 +151,29 @@ def keyness(
     db: Address = None,
     corpus: str | None = None,
 ) -> list[KeynessRow]:
-    """What is typical of the documents `where` against the rest, or against another corpus.
+    """List what is typical of some documents, compared with others.
 
-    The most typical comes first. `min_uses` is of both sides together. A `limit` of 0 gives all.
+    Args:
+        word: A word in any of its forms, or several.
+        where: The metadata of the documents to describe, such as {"year": 2020}.
+        against: What to compare them with, such as another corpus. Default: the rest of this one.
+        sense: Only these senses, each by a name such as "bank.n.01" or by its key.
+        ancestor: Only the kinds of these senses, such as "animal.n.01".
+        supersense: Only senses of these classes, such as "noun.animal".
+        pos: Only these parts of speech, such as "n".
+        count_by: What counts as one item, such as "sense", "synset", "supersense", "lemma",
+            "depth:3" or the names of ancestors. Default: "sense".
+        min_confidence: Only uses with at least this confidence, from 0 to 1.
+        min_uses: The fewest uses that an item needs, on both sides together.
+        limit: How many rows to give. 0 gives all.
+        db: A SQLite path or a SQLAlchemy URL. Default: $WSDENGINE_DB, else wsdengine.db.
+        corpus: The corpus's name. It is needed if the database has several.
+
+    Returns:
+        A `KeynessRow` for each item, the most typical first.
+
+    Example:
+        >>> rows = wsdengine.keyness(where={"year": 2020})
     """
     if not where and not against:
         raise InputError(
@@ -196,9 +234,31 @@ def collocates(
     db: Address = None,
     corpus: str | None = None,
 ) -> list[Collocate]:
-    """What shares sentences with a word or a sense, strongest first by `log-dice` or `mi`.
+    """List what shares sentences with a word or a sense.
 
-    `window` narrows that to so many content words on each side. `min_uses` is of uses together.
+    Args:
+        word: A word in any of its forms, or several.
+        sense: Only these senses, each by a name such as "bank.n.01" or by its key.
+        ancestor: Only the kinds of these senses, such as "animal.n.01".
+        supersense: Only senses of these classes, such as "noun.animal".
+        pos: Only these parts of speech, such as "n".
+        window: Look only at so many content words on each side. Default: the sentence.
+        measure: "log-dice", or "mi" for mutual information.
+        count_by: What counts as one item, such as "sense", "synset", "supersense", "lemma",
+            "depth:3" or the names of ancestors. Default: "sense".
+        collocate_pos: Only collocates of these parts of speech.
+        where: Only documents with this metadata, such as {"year": 2020}.
+        min_confidence: Only uses with at least this confidence, from 0 to 1.
+        min_uses: The fewest uses together. Default: 1, or 3 for "mi".
+        limit: How many rows to give. 0 gives all.
+        db: A SQLite path or a SQLAlchemy URL. Default: $WSDENGINE_DB, else wsdengine.db.
+        corpus: The corpus's name. It is needed if the database has several.
+
+    Returns:
+        A `Collocate` for each item, the strongest first.
+
+    Example:
+        >>> rows = wsdengine.collocates("bank", window=3, collocate_pos="n")
     """
     node = Selection.of(
         word,
@@ -237,9 +297,21 @@ def hierarchy(
     db: Address = None,
     corpus: str | None = None,
 ) -> Hierarchy:
-    """A synset, the path to it and its hyponyms, each with the uses of all below it.
+    """Count the uses of each kind of a thing.
 
-    With no `sense`, the top of the hierarchy.
+    Args:
+        sense: A sense, by a name such as "bank.n.01" or by its key. Default: the top.
+        where: Only documents with this metadata, such as {"year": 2020}.
+        min_confidence: Only uses with at least this confidence, from 0 to 1.
+        db: A SQLite path or a SQLAlchemy URL. Default: $WSDENGINE_DB, else wsdengine.db.
+        corpus: The corpus's name. It is needed if the database has several.
+
+    Returns:
+        A `Hierarchy`: the synset, the path to it and its hyponyms, each with the uses of all that
+        lies below it.
+
+    Example:
+        >>> kinds = wsdengine.hierarchy("animal.n.01").children
     """
     with _reading(db, corpus) as (session, lexicon, row):
         synset_id = catalogue.resolve(session, lexicon.id, sense).synset_id if sense else None
@@ -257,7 +329,24 @@ def expand(
     lexicon: str | None = None,
     progress: Progress = no_progress,
 ) -> list[SenseWord]:
-    """A sense's synonyms. `hyponyms` adds all words below it; `depth` only so many steps."""
+    """List a sense's synonyms, and if asked the words for its kinds, to widen a search.
+
+    Args:
+        sense: A sense, by a name such as "bank.n.01" or by its key.
+        hyponyms: Add the words for every kind of it.
+        depth: Add kinds only so many steps down.
+        db: The database that holds the wordnet. Default: the usual one if it exists, else one in
+            your data folder.
+        corpus: Use this corpus's lexicon.
+        lexicon: The wordnet, such as "omw-en:2.0". Default: the first English one.
+        progress: Called now and then with the name of a stage, the work done and the total.
+
+    Returns:
+        A `SenseWord` for each word.
+
+    Example:
+        >>> words = wsdengine.expand("rodent.n.01", hyponyms=True)
+    """
     if depth is not None and depth < 0:
         raise InputError("The depth must be 0 or more.")
     if corpus and lexicon:
@@ -277,6 +366,18 @@ def expand(
 def metadata_fields(
     *, db: Address = None, corpus: str | None = None, limit: int | None = 100
 ) -> list[Field]:
-    """A corpus's metadata fields, each with its first `limit` values and their sizes."""
+    """List a corpus's metadata fields.
+
+    Args:
+        db: A SQLite path or a SQLAlchemy URL. Default: $WSDENGINE_DB, else wsdengine.db.
+        corpus: The corpus's name. It is needed if the database has several.
+        limit: How many values to list for each field.
+
+    Returns:
+        A `Field` for each, with its first values and their sizes.
+
+    Example:
+        >>> fields = wsdengine.metadata_fields(limit=10)
+    """
     with _reading(db, corpus) as (session, _, row):
         return fields.describe(session, select(session, row), limit)

@@ -53,10 +53,19 @@ def report(
     bin: int | str | None = None,
     overwrite: bool = False,
 ) -> None:
-    """Write one HTML page about a corpus.
+    """Write one HTML page about a corpus, which opens without wsdengine.
 
-    It shows `documents` whole, and quotes no others. Without them, it shows how a dozen begin.
-    `by` names a metadata field to compare the documents by, and `bin` merges its values.
+    Args:
+        path: The file to write.
+        db: A SQLite path or a SQLAlchemy URL. Default: $WSDENGINE_DB, else wsdengine.db.
+        corpus: The corpus's name. It is needed if the database has several.
+        documents: Show these whole, and quote no others. Default: the beginnings of a dozen.
+        by: A metadata field to compare the documents by.
+        bin: Merge that field's values: 10 gives decades.
+        overwrite: Replace the file if it exists.
+
+    Example:
+        >>> wsdengine.report("report.html", by="year", bin=10)
     """
     names = [documents] if isinstance(documents, str) else documents
     with draft_of(path, db, overwrite) as draft:

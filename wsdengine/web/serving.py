@@ -36,9 +36,20 @@ def serve(
     read_only: bool = False,
     on_ready: Callable[[str], None] = _announce,
 ) -> None:
-    """Run the explorer and its JSON API until Ctrl-C. `on_ready` is given its address.
+    """Run the explorer and its JSON API until Ctrl-C.
 
-    Any `host` but loopback needs a token: `token`, else $WSDENGINE_TOKEN, else a random one.
+    Args:
+        db: A SQLite path or a SQLAlchemy URL. Default: $WSDENGINE_DB, else wsdengine.db.
+        corpus: The corpus to open first.
+        host: The address to listen on. Any but loopback is guarded by a token.
+        port: The port to listen on. With 0, a free one is chosen.
+        token: What visitors must show. Default: $WSDENGINE_TOKEN, else a random one if it is
+            needed.
+        read_only: Refuse corrections and learning.
+        on_ready: Called with the explorer's address, once it listens.
+
+    Example:
+        >>> wsdengine.serve(db="speeches.db", read_only=True)
     """
     try:
         import flask  # noqa: F401 - The modules below need it.

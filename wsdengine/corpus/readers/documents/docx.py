@@ -32,9 +32,7 @@ def _related_parts(package: zipfile.ZipFile, part: str) -> dict[str, str]:
     members = set(package.namelist())
     related = {}
     for relation in packages.parse_member(package, listing) if listing in members else ():
-        target = posixpath.normpath(posixpath.join(folder, relation.get("Target", ""))).lstrip(
-            "/"
-        )
+        target = posixpath.normpath(posixpath.join(folder, relation.get("Target", ""))).lstrip("/")
         if target in members:
             related[relation.get("Type", "").rpartition("/")[2]] = target
     return related
