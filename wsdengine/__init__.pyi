@@ -52,6 +52,8 @@ from .evaluation.marking import Evaluation as Evaluation
 from .feedback.corrections import Correction as Correction
 from .feedback.explanation import Explanation as Explanation
 from .feedback.learning import Learned as Learned
+from .feedback.questions import Answer as Answer
+from .feedback.questions import Question as Question
 from .feedback.review import ReviewRow as ReviewRow
 from .feedback.rules import Rule as Rule
 from .lexicon.catalogue import LexiconInfo as LexiconInfo

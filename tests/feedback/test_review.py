@@ -116,3 +116,15 @@ def test_no_sheet_is_written_in_error(annotated, cli, arguments, message):
     Path("filled.csv").write_text("my work")
     assert message in cli("review", *arguments).err
     assert [path.read_text() for path in Path().glob("*.csv")] == ["my work"]
+
+
+def test_a_question_accepts_only_its_own_choices(sqlite):
+    wsdengine.annotate([("a", "The bank keeps money.")], method="gloss-dfr")
+    (question,) = wsdengine.review_rows("bank")
+    second = question.alternatives[1].sense_key
+    assert question.answer(2) == question.answer(second)
+    for wrong in (0, 99, "undo", "dog.n.01"):
+        with pytest.raises(wsdengine.InputError, match="no answer"):
+            question.answer(wrong)
+    assert wsdengine.correct(question.answer(2)) == {"set": 1}
+    assert wsdengine.concordance("bank")[0].sense_key == second

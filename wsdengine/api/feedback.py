@@ -1,7 +1,7 @@
 """Verbs by which a user overrules and teaches the engine."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from wsdengine import files
@@ -11,7 +11,8 @@ from wsdengine.db.urls import Address
 from wsdengine.errors import InputError
 from wsdengine.feedback import corrections, rules, sheets
 from wsdengine.feedback.corrections import Correction
-from wsdengine.feedback.review import ReviewRow, queue
+from wsdengine.feedback.questions import Question
+from wsdengine.feedback.review import queue
 from wsdengine.feedback.rules import Rule
 from wsdengine.files import PathLike
 from wsdengine.lexicon.lexicon import Lexicon
@@ -36,6 +37,7 @@ def correct(
     Example:
         >>> wsdengine.correct(wsdengine.Correction("a1", 4, "bank.n.01"))
     """
+    listed: Sequence[Correction]
     if isinstance(changes, str | os.PathLike):
         listed = sheets.read(changes)
     elif isinstance(changes, Correction):
@@ -117,7 +119,7 @@ def drop_rule(
 
 def review_rows(
     lemma: str | None = None, *, limit: int = 100, db: Address = None, corpus: str | None = None
-) -> list[ReviewRow]:
+) -> list[Question]:
     """List the uses whose correction would teach most.
 
     Args:
@@ -127,7 +129,7 @@ def review_rows(
         corpus: The corpus's name. It is needed if the database has several.
 
     Returns:
-        A `ReviewRow` for each use.
+        A `Question` for each use.
 
     Example:
         >>> rows = wsdengine.review_rows("bank", limit=10)

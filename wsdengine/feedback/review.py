@@ -14,7 +14,7 @@ import numpy as np
 
 from wsdengine.db import tables
 from wsdengine.db.arrays import Arrays
-from wsdengine.feedback.naming import NONE
+from wsdengine.feedback.questions import NO_SENSE_FITS, Alternative, Question
 from wsdengine.lexicon.lexicon import Lexicon, SenseDetails
 from wsdengine.methods.deciding import supersenses
 from wsdengine.methods.evidence import gloss_profiles
@@ -50,31 +50,8 @@ _UNKNOWN = -1
 """How the statements give a confidence that the run did not store."""
 
 
-@dataclass(frozen=True)
-class Alternative:
-    sense_key: str
-    synset: str | None
-    definition: str | None
-
-
-_NO_SENSE = Alternative(NONE, None, "no sense in the dictionary fits")
-
-
-@dataclass(frozen=True)
-class ReviewRow:
-    corpus: str
-    document: str
-    start_char: int
-    left: str
-    word: str
-    right: str
-    lemma: str
-    pos: str
-    sense_key: str
-    """The run's choice, which is "none" where its lessons gave the word no sense."""
-    confidence: float | None
-    alternatives: list[Alternative]
-    """The run's choice, its runner-up, own senses, and then the commonest of the others."""
+ReviewRow = Question
+"""A row of a review sheet is a question."""
 
 
 class _Uses(NamedTuple):
@@ -112,7 +89,7 @@ class _Contender:
     words: frozenset[str]
 
 
-def queue(stored: Stored, lemma: str | None, limit: int) -> list[ReviewRow]:
+def queue(stored: Stored, lemma: str | None, limit: int) -> list[Question]:
     """The uses to review, with each word's together and the most useful word first."""
     uses = _sample_of_uses(stored, limit) if lemma is None else _uses_of_word(stored, lemma)
     is_cleared = uses.sense == NO_SENSE
@@ -127,7 +104,7 @@ def queue(stored: Stored, lemma: str | None, limit: int) -> list[ReviewRow]:
     for contender in _with_contexts(stored, uses, worth, shortlist):
         contenders[int(entry[contender.number])].append(contender)
     return [
-        _review_row(stored, uses, entry_id, contender)
+        _question(stored, uses, entry_id, contender)
         for entry_id, chosen in _choose(contenders, limit).items()
         for contender in chosen
     ]
@@ -278,14 +255,14 @@ def _choose(contenders: dict[int, list[_Contender]], limit: int) -> dict[int, li
     return chosen
 
 
-def _review_row(stored: Stored, uses: _Uses, entry: int, use: _Contender) -> ReviewRow:
+def _question(stored: Stored, uses: _Uses, entry: int, use: _Contender) -> Question:
     first_two = [int(uses.sense[use.number]), int(uses.second_sense[use.number])]
     senses = _alternatives(stored.lexicon, entry, first_two)
     confidence = int(uses.confidence[use.number])
-    alternatives = [Alternative(one.sense_key, one.synset, one.definition) for one in senses]
+    alternatives = [Alternative.of(sense) for sense in senses]
     if first_two[0] == NO_SENSE:
-        alternatives = [_NO_SENSE, *alternatives][:MOST_ALTERNATIVES]
-    return ReviewRow(
+        alternatives = [NO_SENSE_FITS, *alternatives][:MOST_ALTERNATIVES]
+    return Question(
         corpus=stored.corpus.name,
         document=use.place.document,
         start_char=use.place.start_char,
@@ -301,6 +278,7 @@ def _review_row(stored: Stored, uses: _Uses, entry: int, use: _Contender) -> Rev
 
 
 def _alternatives(lexicon: Lexicon, entry: int, first_two: list[int]) -> list[SenseDetails]:
+    """The run's choice, its runner-up, own senses, and then the commonest of the others."""
     senses = lexicon.senses
     of_entry = slice(senses.first[entry], senses.first[entry + 1])
     by_rank = senses.id[of_entry]

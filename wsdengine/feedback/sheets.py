@@ -1,4 +1,4 @@
-"""Write review sheets, and read corrections from one, from an edited export or from any table."""
+"""Write questions as a sheet, and read answers from one, from an edited export or any table."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -7,8 +7,7 @@ from pathlib import Path
 from wsdengine import files
 from wsdengine.corpus import reading
 from wsdengine.errors import InputError
-from wsdengine.feedback.corrections import Correction
-from wsdengine.feedback.review import ReviewRow
+from wsdengine.feedback.questions import Answer, Question
 from wsdengine.results import tabular
 from wsdengine.results.exports import workbook
 
@@ -20,10 +19,10 @@ _KEY_IN_CHOICE = re.compile(r"\[(\S+)\]$")
 
 def check_name(path: Path) -> None:
     if path.suffix.lower() not in (".csv", ".xlsx"):
-        raise InputError(f"A review sheet's name ends in .csv or .xlsx, and {path.name} does not.")
+        raise InputError(f"A sheet's name ends in .csv or .xlsx, and {path.name} does not.")
 
 
-def write(path: Path, rows: Sequence[ReviewRow]) -> None:
+def write(path: Path, rows: Sequence[Question]) -> None:
     """The reader's eye goes from the context to the empty `sense` cell and then the choices."""
     most = max((len(row.alternatives) for row in rows), default=0)
     choices = [_choice_column(number) for number in range(1, most + 1)]
@@ -50,7 +49,7 @@ def _choice_column(number: int) -> str:
     return f"choice_{number}"
 
 
-def _choice_cells(row: ReviewRow, count: int) -> list[str | None]:
+def _choice_cells(row: Question, count: int) -> list[str | None]:
     """Each ends with its sense key, so that its number can stand for it when the sheet is read."""
     cells: list[str | None] = [
         f"{alternative.definition or ''} [{alternative.sense_key}]".lstrip()
@@ -59,21 +58,21 @@ def _choice_cells(row: ReviewRow, count: int) -> list[str | None]:
     return cells + [None] * (count - len(cells))
 
 
-def read(path: files.PathLike) -> list[Correction]:
-    corrections = []
+def read(path: files.PathLike) -> list[Answer]:
+    answers = []
     for place, row in reading.read_table(path, ("document", "start_char", "sense_key")):
         try:
-            corrections.append(_correction(row, place))
+            answers.append(_answer(row, place))
         except InputError as error:
             raise InputError(f"{place}: {error}") from None
-    return corrections
+    return answers
 
 
-def _correction(row: Mapping[str, str], place: str) -> Correction:
+def _answer(row: Mapping[str, str], place: str) -> Answer:
     def text(column: str) -> str | None:
         return files.unguarded(row.get(column, "")) or None
 
-    return Correction(
+    return Answer(
         document=text("document") or "",
         start_char=_offset(row, "start_char"),
         sense=_sense(row),
