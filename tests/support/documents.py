@@ -59,7 +59,7 @@ def run(text, style=""):
     return f"<w:r><w:rPr>{style}</w:rPr><w:t>{text}</w:t></w:r>"
 
 
-def docx(body, note=""):
+def docx(body, note="", styles=""):
     def relations(**targets):
         items = (f'<Relationship Type="x/{role}" Target="{to}"/>' for role, to in targets.items())
         return f"<Relationships>{''.join(items)}</Relationships>".replace(
@@ -70,7 +70,8 @@ def docx(body, note=""):
         {
             "_rels/.rels": relations(officeDocument="/word/main.xml", core="core.xml"),
             "core.xml": f"<p {DUBLIN_CORE}>{DESCRIPTION}<created>2020-05-01</created></p>",
-            "word/_rels/main.xml.rels": relations(footnotes="notes.xml"),
+            "word/_rels/main.xml.rels": relations(footnotes="notes.xml", styles="styles.xml"),
+            "word/styles.xml": f"<w:styles {WORD}>{styles}</w:styles>",
             "word/main.xml": f"<w:document {WORD}><w:body>{body}</w:body></w:document>",
             "word/notes.xml": f'<w:footnotes {WORD}><w:footnote w:id="1">{note}</w:footnote>'
             "</w:footnotes>",
@@ -88,6 +89,8 @@ def odt(body, manifest=""):
             "content.xml": f"<office:c {names}><office:automatic-styles>{hidden}"
             f"</office:automatic-styles><office:body><office:text>{body}</office:text>"
             "</office:body></office:c>",
+            "styles.xml": f"<office:s {names}><office:styles><style:style style:name="
+            '"Heir" style:parent-style-name="H"/></office:styles></office:s>',
             "meta.xml": f"<m {DUBLIN_CORE}>{DESCRIPTION}<dc:date>2020-05-01</dc:date></m>",
             "META-INF/manifest.xml": f"<manifest>{manifest}</manifest>",
         }

@@ -14,7 +14,7 @@ from tests.support import documents
 from tests.support.samples import PROSE, SAMPLES
 from wsdengine.corpus import reading
 from wsdengine.corpus.notes import Notes
-from wsdengine.corpus.readers import dispatch
+from wsdengine.corpus.readers import capped, dispatch
 from wsdengine.corpus.readers.base import ReadOptions
 
 _ODD_PIECES = [
@@ -97,9 +97,16 @@ def _edit(data, rng):
     return b"".join(tokens)
 
 
+def uncapped():
+    return patch.object(capped, "items_of", lambda file, format: iter(format.reader()(file)))
+
+
 def reading_faults(path):
     """A file must give sound documents, or be refused by a library or with an `InputError`."""
-    with patch.object(dispatch, "failure_reason", wraps=dispatch.failure_reason) as failures:
+    with (
+        uncapped(),
+        patch.object(dispatch, "failure_reason", wraps=dispatch.failure_reason) as failures,
+    ):
         read = list(reading.read_paths([path], ReadOptions(), Notes()))
     for document in read:
         for spans in (document.parts, document.given_words or []):

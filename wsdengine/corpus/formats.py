@@ -7,9 +7,14 @@ To add one, write a module in `readers/` and give it a line in `FORMATS`. Its fu
 Readers are named here and imported only when a file needs them, because `--help` loads this module.
 """
 
+import pkgutil
 import re
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import PurePosixPath
+from typing import Any, cast
+
+from wsdengine.errors import missing_extra
 
 
 @dataclass(frozen=True)
@@ -25,6 +30,18 @@ class Format:
     """The extra that installs the library that the reader imports."""
     opening: str | None = None
     """A pattern for how such a file begins, if that is a surer sign than its name."""
+    is_capped: bool = False
+    """Whether it is read in another process, because a small file can take a great deal to read."""
+
+    def reader(self) -> Callable[..., Iterable[Any]]:
+        """Import the function that reads this format."""
+        try:
+            function = pkgutil.resolve_name(f"wsdengine.corpus.readers.{self.read}")
+        except ModuleNotFoundError:
+            if self.extra is None:
+                raise
+            raise missing_extra(f"Reading {self.name}", self.extra) from None
+        return cast(Callable[..., Iterable[Any]], function)
 
 
 _SENSE_TAGGED_OPENING = r"(?s)\s*(?=<).*?<corpus\b.*<(lexelt|sentence)\b"
@@ -46,32 +63,43 @@ FORMATS = (
     Format("html", (".html", ".htm", ".xhtml"), "documents.html:read"),
     Format("csv", (".csv",), "tables.delimited:read_csv"),
     Format("tsv", (".tsv", ".tab"), "tables.delimited:read_tsv"),
-    Format("xlsx", (".xlsx", ".xlsm"), "tables.xlsx:read", is_binary=True, extra="xlsx"),
+    Format(
+        "xlsx", (".xlsx", ".xlsm"), "tables.xlsx:read", is_binary=True, is_capped=True, extra="xlsx"
+    ),
     Format("jsonl", (".jsonl", ".ndjson"), "tables.json_rows:read_lines"),
     Format("json", (".json",), "tables.json_rows:read"),
-    Format("parquet", (".parquet", ".pq"), "tables.parquet:read", is_binary=True, extra="parquet"),
+    Format(
+        "parquet",
+        (".parquet", ".pq"),
+        "tables.parquet:read",
+        is_binary=True,
+        is_capped=True,
+        extra="parquet",
+    ),
     Format("conllu", (".conllu",), "documents.conllu:read"),
     Format("xml", (".xml",), "documents.marked_xml:read", opening=_SENSE_TAGGED_OPENING),
-    Format("tei", (".tei",), "documents.tei:read", opening=_TEI_OPENING),
+    Format("tei", (".tei",), "documents.tei:read", is_capped=True, opening=_TEI_OPENING),
     Format(
         "pdf",
         (".pdf",),
         "documents.pdf:read",
         is_binary=True,
+        is_capped=True,
         extra="documents",
         opening=r"\s*%PDF-\d",
     ),
-    Format("docx", (".docx", ".docm"), "documents.docx:read", is_binary=True),
-    Format("odt", (".odt",), "documents.odt:read", is_binary=True),
+    Format("docx", (".docx", ".docm"), "documents.docx:read", is_binary=True, is_capped=True),
+    Format("odt", (".odt",), "documents.odt:read", is_binary=True, is_capped=True),
     Format(
         "rtf",
         (".rtf",),
         "documents.rtf:read",
         is_binary=True,
+        is_capped=True,
         extra="documents",
         opening=r"\{\\rtf",
     ),
-    Format("epub", (".epub",), "documents.epub:read", is_binary=True),
+    Format("epub", (".epub",), "documents.epub:read", is_binary=True, is_capped=True),
     Format("eml", (".eml",), "documents.mail:read_message", opening=_MESSAGE_OPENING),
     Format("mbox", (".mbox", ".mbx"), "documents.mail:read_mailbox", opening=_MAILBOX_OPENING),
     Format("srt", (".srt",), "documents.subtitles:read_srt", extra="documents"),

@@ -25,6 +25,13 @@ class Notes:
     windows_1252: list[str] = field(default_factory=list)
     unread: set[Unread] = field(default_factory=set)
 
+    def add(self, other: "Notes") -> None:
+        """Take in the notes that another process made."""
+        self.skipped += other.skipped
+        self.failed += other.failed
+        self.windows_1252 += other.windows_1252
+        self.unread |= other.unread
+
     def skip(
         self, name: str, reason: str, source: DocumentSource, sheet: str | None = None
     ) -> None:

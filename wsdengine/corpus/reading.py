@@ -16,7 +16,7 @@ from wsdengine.corpus import formats
 from wsdengine.corpus.corpora import storable
 from wsdengine.corpus.notes import Notes
 from wsdengine.corpus.readers import archives, dispatch
-from wsdengine.corpus.readers.base import Budget, ExpansionError, Input, ReadOptions
+from wsdengine.corpus.readers.base import Budget, ExpansionError, Input, ReadOptions, failure_reason
 from wsdengine.corpus.readers.tables import rows
 from wsdengine.corpus.readers.tables.rows import MissingColumnError, Row, Unusable
 from wsdengine.errors import InputError, unknown
@@ -94,7 +94,7 @@ def read_paths(
                     file = Input(name, source, stream, options, notes, budget, path)
                     yield from dispatch.read(file, is_named=path in named, is_top=path == top)
             except (OSError, ExpansionError) as error:
-                notes.fail(name, dispatch.failure_reason(error), source)
+                notes.fail(name, failure_reason(error), source)
 
 
 def _file_source(path: Path | str) -> DocumentSource:
@@ -116,7 +116,7 @@ def _walk(top: Path, notes: Notes) -> Iterator[tuple[Path, str]]:
     def note_unreadable(error: OSError) -> None:
         notes.fail(
             dispatch.printable(error.filename),
-            dispatch.failure_reason(error),
+            failure_reason(error),
             _file_source(error.filename),
         )
 
@@ -173,11 +173,7 @@ def read_table(
                     raise InputError("it is not a table; save it as CSV or xlsx")
                 yield f"Row {row.position} of {table.name}", _settings(row, required)
         except Exception as error:
-            cause = (
-                error.cause
-                if isinstance(error, MissingColumnError)
-                else dispatch.failure_reason(error)
-            )
+            cause = error.cause if isinstance(error, MissingColumnError) else failure_reason(error)
             raise InputError(
                 f"Cannot use {path}: {cause}. It needs: {', '.join(required)}."
             ) from None
@@ -203,4 +199,6 @@ def _settings(row: Row, required: Sequence[str]) -> dict[str, str]:
     for column in required:
         if column not in cells:
             raise MissingColumnError(column, row.cells, "add it")
+        if f"{column}~2" in cells:
+            raise InputError(f"two columns are called '{column}'; rename one")
     return cells

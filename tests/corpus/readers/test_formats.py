@@ -12,7 +12,6 @@ import wsdengine
 from tests.corpus.readers.test_ordinary_files import failures, read_texts
 from tests.corpus.readers.test_readers import read
 from tests.support.documents import PICTURE, column, docx, epub, line, odt, package, pdf, run
-from wsdengine.corpus.readers import base
 
 PASSAGE = "The otter won’t eat fresh eels at the café.\n\nNorth\n\nPike\n\nCounted in spring."
 DESCRIBED = {"title": "Otters", "author": "Ann Lee", "date": "2020-05-01"}
@@ -208,23 +207,9 @@ def test_a_file_that_cannot_be_read_is_listed_and_the_rest_go_on():
 
 
 @pytest.mark.parametrize(
-    ("name", "build"),
-    [
-        ("a.pdf", lambda text: pdf([text.encode()])),
-        ("a.docx", docx),
-        ("a.odt", odt),
-        ("a.epub", epub),
-    ],
-)
-def test_no_format_expands_without_bound(monkeypatch, name, build):
-    monkeypatch.setattr(base, "MAX_DOCUMENT_BYTES", 1000)
-    assert "expands to over 200 times" in failures(name, build(" " * 5_000_000))[name]
-
-
-@pytest.mark.parametrize(
     ("name", "library"), [("a.pdf", "pypdfium2"), ("a.rtf", "striprtf"), ("a.srt", "webvtt")]
 )
-def test_a_missing_library_names_the_documents_extra(monkeypatch, name, library):
+def test_a_missing_library_names_the_documents_extra(monkeypatch, in_this_process, name, library):
     readers = sys.modules["wsdengine.corpus.readers.documents"]
     for reader in ("pdf", "rtf", "subtitles"):
         monkeypatch.delattr(readers, reader, raising=False)
@@ -241,6 +226,76 @@ def test_a_text_box_and_a_deleted_paragraph_end_cut_no_sentence():
     assert read_texts("a.docx", docx(f"{body}<w:p>{run('dog.')}</w:p>")) == ["The dog.\n\nBox."]
 
 
+def test_a_drop_cap_stays_in_its_word():
+    initial = f'<w:p><w:pPr><w:framePr w:dropCap="drop"/></w:pPr>{run("T")}</w:p>'
+    assert read_texts("a.docx", docx(f"{initial}<w:p>{run('rain.')}</w:p>")) == ["Train."]
+    assert read_texts("a.rtf", r"{\rtf1\pard\dropcapli3 T\par\pard rain.\par}") == ["Train."]
+
+
+def test_text_that_a_style_hides_is_left_out():
+    styles = (
+        '<w:style w:styleId="H"><w:rPr><w:vanish/></w:rPr></w:style>'
+        '<w:style w:styleId="Heir"><w:basedOn w:val="H"/></w:style>'
+        '<w:style w:styleId="Loop"><w:basedOn w:val="Loop"/></w:style>'
+    )
+    heir, loop = '<w:rStyle w:val="Heir"/>', '<w:rStyle w:val="Loop"/>'
+    shown = run("Two.", '<w:vanish w:val="0"/>')
+    body = (
+        f"<w:p>{run('One.', loop)}{run('Secret.', heir)}</w:p>"
+        f'<w:p><w:pPr><w:pStyle w:val="H"/></w:pPr>{run("Secret.")}{shown}</w:p>'
+    )
+    assert read_texts("a.docx", docx(body, styles=styles)) == ["One.\n\nTwo."]
+    named = '<text:p>One.</text:p><text:p text:style-name="Heir">Secret.</text:p>'
+    assert read_texts("a.odt", odt(named)) == ["One."]
+
+
+def test_rtf_gives_its_text_boxes_once_and_its_emoji_whole():
+    def shape(text):
+        old_copy = rf"{{\shprslt{{\*\do{{\dptxbxtext {text}}}}}}}"
+        return rf"{{\shp{{\*\shpinst{{\sp{{\sn a}}{{\sv 1}}}}{{\shptxt {text}\par}}}}{old_copy}}}"
+
+    head = rf"{{\header {shape('Head.')}}}"
+    data = rf"{{\rtf1\uc1{head}The {shape('Box.')}dog \u-10179?\u-8704?.\par End.{shape('Last.')}}}"
+    assert read_texts("a.rtf", data) == ["The dog 😀.\n\nBox.\n\nEnd.\n\nLast."]
+
+
+@pytest.mark.parametrize(
+    ("source", "wanted"),
+    [
+        ('<bibl type="digitalSource"><date>2015</date></bibl><bibl type="printSource"><date>1900'
+         '</date></bibl><bibl type="firstEdition"><date>1866</date></bibl>', "1866"),
+        ('<bibl><date>1920</date></bibl><bibl><date when="1871-05"/></bibl>', "1871-05"),
+        ('<bibl type="digitalSource"><date>2015</date><bibl type="originalSource">'
+         "<date>May 1790</date></bibl></bibl>", "May 1790"),
+        ("<bibl><author>Lee, <date>1801</date></author><date>1850</date></bibl>", "1850"),
+        ('<bibl type="digitalSource"><date>2015</date></bibl>', None),
+    ],
+)  # fmt: skip
+def test_tei_is_dated_by_its_first_edition(source, wanted):
+    header = (
+        "<titleStmt><author><persName>Ann Lee</persName><idno>Q1</idno></author></titleStmt>"
+        f"<publicationStmt><date>2024</date></publicationStmt><sourceDesc>{source}</sourceDesc>"
+    )
+    data = f"<TEI><teiHeader><fileDesc>{header}</fileDesc></teiHeader><text>A</text></TEI>"
+    metadata = read("a.xml", data)[0][0].metadata
+    assert (metadata.get("date"), metadata["author"]) == (wanted, "Ann Lee")
+
+
+@pytest.mark.parametrize(
+    ("body", "wanted"),
+    [
+        ("<app><rdgGrp><rdg>one</rdg><rdg>two</rdg></rdgGrp></app>", "one"),
+        ("<app><rdg>no</rdg><rdgGrp><rdg>no</rdg><lem>yes</lem></rdgGrp></app>", "yes"),
+        ("<listBibl><bibl>One</bibl><bibl>Two</bibl></listBibl>", "One\n\nTwo"),
+        ("<cit><quote>words</quote><bibl><author>Lee</author><title>Eels</title></bibl></cit>",
+         "words Lee Eels"),
+        ("<hi>O</hi><unclear>tt</unclear><supplied>er</supplied><name>s</name>", "Otters"),
+    ],
+)  # fmt: skip
+def test_tei_fuses_no_words(body, wanted):
+    assert read_texts("a.xml", f"<TEI><text>{body}</text></TEI>") == [wanted]
+
+
 def test_a_tei_corpus_gives_a_document_for_each_text():
     works = '<TEI xml:id="x"><text><s><w>A</w><w>dog</w></s></text></TEI><TEI><text>B</text></TEI>'
     documents, _ = read("a.xml", f"<teiCorpus>{works}</teiCorpus>")
@@ -248,6 +303,7 @@ def test_a_tei_corpus_gives_a_document_for_each_text():
 
 
 OUTLOOK = "From: Bo\nSent: 1 May 2020\nTo: Ann\nSubject: Eels\n\nOld text.\n"
+FLOWED = "Content-Type: text/plain; format=flowed\n\n"
 HTML = "Content-Type: text/html\n\n"
 
 
@@ -260,6 +316,22 @@ HTML = "Content-Type: text/html\n\n"
         (f"\nNew.\n\n________________________________\n{OUTLOOK}", "New."),
         (f"\nSee.\n\n---------- Forwarded message ---------\n{OUTLOOK}", "See.\n\nOld text."),
         ("\nOn Monday she wrote:\nA poem.\nTo: Rome\nDate: 1 May", None),
+        ("\nMEMO\n\nFrom: The head\nDate: 5 May 2021 9:00\nSubject: Pay\n\nIt rises.", None),
+        (
+            "In-Reply-To: <1>\n\nGo.\n\nFrom: Rome\nTo: Oslo\nDate: 5 May, 9:00\n\nPack.",
+            "Go.\n\nFrom: Rome\nTo: Oslo\nDate: 5 May, 9:00\n\nPack.",
+        ),
+        ("In-Reply-To: <1>\n\nNew.\n\nFrom: Bo\nDate: 5 May, 9:00\nSubject: Eels\n\nOld.", "New."),
+        (f"\n{OUTLOOK}", None),
+        ("\n-----Original Message-----\nFrom: Bo\n\n> One?\nYes.", "Yes."),
+        ("\nThe dose:\n>5 mg is too much.", None),
+        (f"{FLOWED}> Shall we?\n> \nYes, by the \nbank.", "Yes, by the bank."),
+        (f"{FLOWED}> Shall \nYes.\n > is a sign.", "Yes.\n  > is a sign."),
+        (
+            HTML + '<div class="gmail_quote">Bo wrote:<blockquote class="gmail_quote">One?'
+            "</blockquote>Yes.</div>",
+            "Yes.",
+        ),
         (HTML + 'New.<div>Bo wrote:<blockquote type="cite">Old.</blockquote></div>', "New."),
         (HTML + '<p>New.</p><div class="gmail_quote">Bo said<p>Old.</div>', "New."),
         (HTML + "New.<hr>" + OUTLOOK.replace("\n", "<br>"), "New."),

@@ -1,12 +1,9 @@
 """Files as people really save them are read rightly, or refused with the row and the reason."""
 
-import csv
-import io
 import json
 import sqlite3
 import subprocess
 import sys
-import tracemalloc
 import uuid
 import zipfile
 from pathlib import Path
@@ -16,8 +13,6 @@ import psycopg
 import pyarrow as pa
 import pyarrow.parquet
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 import wsdengine
 from tests.corpus.readers.test_readers import read
@@ -69,7 +64,7 @@ def test_every_format_has_a_reader_and_is_documented(format):
         assert "wsdengine.corpus.readers" not in problem.reason
 
 
-def test_a_missing_library_names_its_extra(monkeypatch):
+def test_a_missing_library_names_its_extra(monkeypatch, in_this_process):
     monkeypatch.setitem(sys.modules, "openpyxl", None)
     monkeypatch.delitem(sys.modules, xlsx.__name__)
     monkeypatch.delattr(sys.modules["wsdengine.corpus.readers.tables"], "xlsx")
@@ -81,29 +76,16 @@ def test_a_missing_library_names_its_extra(monkeypatch):
     [
         ('text\n"Two\nlines"\nNext\n', ["Two\nlines", "Next"]),
         ('id\ttext\n1\t"Hi" she said\n2\t"A ""b""\nc"\n', ['"Hi" she said', 'A "b"\nc']),
-        ('id\ttext\n1\t"Open\n2\tMid\n3\tshut"\n4\n', ['"Open', "Mid", 'shut"', ""]),
+        ('id\ttext\n1\t"Open\n2\t5" wide\n3\tshut"\n', ['"Open', '5" wide', 'shut"']),
+        ('id\ttext\n1\t"Open\n2\tshut"\n3\tA "b"\n', ['"Open', 'shut"', 'A "b"']),
         ('id\ttext\n1\t"Never shut\n2\t"Two\nlines"\n', ['"Never shut', "Two\nlines"]),
-        ('id\ttext\tnote\n1\t"Open\tshut"\n', ['"Open']),
+        ('id\ttext\tnote\n1\t"Open\tshut"\n2\tA "b"\tc\n', ['"Open', 'A "b"']),
         ('id\ttext\n1\t"A\ttab"\n2\t"Whole"\n', ["A\ttab", "Whole"]),
         ('"id"\t"text"\n1\t"List:\n\tone"\n', ["List:\n\tone"]),
     ],
 )
 def test_each_row_of_a_tsv_has_its_own_quoting(data, wanted):
     assert read_texts("a.tsv", data) == wanted
-
-
-def test_an_ambiguous_row_is_named_and_the_rest_are_read():
-    documents, notes = read("a.tsv", 'id\ttext\tyear\n1\t"Open\t2020\n2\tshut"\n3\tFine\t2021\n')
-    assert [document.text for document in documents] == ["Fine"]
-    assert "lines 2 to 3 may be one row" in notes.failed[0].reason
-
-
-@pytest.mark.parametrize(("name", "delimiter"), [("a.csv", ","), ("a.csv", ";"), ("a.tsv", "\t")])
-@given(st.lists(st.text('ab ,;"\n', min_size=1).map("x{}".format), min_size=1, max_size=5))
-def test_what_a_csv_writer_wrote_is_read_back(name, delimiter, texts):
-    stream = io.StringIO()
-    csv.writer(stream, delimiter=delimiter).writerows([("id", "text"), *enumerate(texts)])
-    assert read_texts(name, stream.getvalue()) == texts
 
 
 def test_text_is_not_cut_into_an_unnamed_column():
@@ -138,16 +120,13 @@ def test_rows_are_found_under_a_title_or_in_a_wrapper(name, data):
     ("name", "data", "reason"),
     [
         ("a.tsv", "id\ttext\t\n1\ta bank\tand more\n3\tFine\t\n", "may be cut at a tab"),
-        ("a.csv", 'id,text\n1,"The bank\n2,a dog"\n3,Fine\n', "lines 2 to 3 may be one row"),
-        ("a.csv", 'T\n\nby;text\nann;"A\nbo;b\ncy;c"\ndi;Fine\n', "lines 4 to 6 may be one row"),
-        ("a.csv", 'text,year\r\n"A,2019\r\nb",2020\r\nFine,2021\r\n', "lines 2 to 3 may be"),
         ("a.csv", "id,text,year\n1,The bank, the dog\n2,Fine,2020\n", "words in 'year'"),
         ("a.csv", "id,text,by\n1,The bank, the dog\n2,Fine,Ann\n", "words in 'by'"),
         ("a.csv", "id,text,by,to\n1,Hello, Ann is here.,Bo\n2,Fine,Cy,Di\n", "words in 'by'"),
         ("a.csv", "id,text,note\n1,The bank, the dog\n2,Fine\n", "words in 'note'"),
     ],
 )
-def test_a_row_that_may_be_cut_or_merged_fails_alone(name, data, reason):
+def test_a_row_that_may_be_cut_fails_alone(name, data, reason):
     documents, notes = read(name, data)
     assert [document.text for document in documents] == ["Fine"]
     assert [problem.name for problem in notes.failed] == [f"{name}:1"]
@@ -159,14 +138,6 @@ def test_a_word_that_is_not_one_of_a_columns_labels_may_be_the_rest_of_the_text(
     documents, notes = read("a.csv", f"text,label\nWell, yes\nSpaced, good\n{rows}")
     assert [problem.name for problem in notes.failed] == ["a.csv:1"]
     assert len(documents) == 21
-
-
-@pytest.mark.parametrize("name", ["a.csv", "a.tsv"])
-def test_quotes_in_one_column_are_doubted_where_other_rows_have_bare_ones(name):
-    documents, notes = read(name, 'text\n"Stop\nfine\nit is 5"\nSay "no".\n')
-    assert [document.text for document in documents] == ['Say "no".']
-    assert "lines 2 to 4 may be one row" in notes.failed[0].reason
-    assert read_texts(name, 'text\n"A\nb"\n"Say ""no""."\n') == ["A\nb", 'Say "no".']
 
 
 @pytest.mark.parametrize(
@@ -322,21 +293,6 @@ def test_a_workbook_gives_what_its_reader_sees():
     assert [(p.name, p.reason) for p in notes.skipped] == [("a.xlsx:Old", "a hidden sheet")]
     assert notes.failed[0].name == "a.xlsx:3"
     assert "formula whose value was not saved" in notes.failed[0].reason
-
-
-def test_a_huge_cell_is_refused_before_it_is_loaded(monkeypatch):
-    monkeypatch.setattr(xlsx, "MAX_DOCUMENT_BYTES", 1 << 20)
-    save_sheet([["text"], ["huge"]])
-    member = "xl/sharedStrings.xml"
-    if member not in zipfile.ZipFile("a.xlsx").namelist():
-        member = "xl/worksheets/sheet1.xml"
-    edit_zip("a.xlsx", member, b"huge", b"a " * 10_000_000)
-    tracemalloc.start()
-    reason = failures("a.xlsx")["a.xlsx"]
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    assert "a cell over the limit" in reason
-    assert peak < 10_000_000
 
 
 def test_parquet_has_binary_ids_and_times_that_python_lacks():

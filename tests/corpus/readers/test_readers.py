@@ -120,7 +120,6 @@ def test_markup_gives_its_visible_text():
     ("name", "data", "wanted"),
     [
         ("a.md", "Use the <title> tag.\n\nMore.", ["Use the <title> tag.\n\nMore."]),
-        ("a.tsv", 'id\ttext\n1\t"Open\n2\tshut"\n', ['"Open', 'shut"']),
         ("a.tsv", 'id\ttext\n1\t"Two\nlines"\n', ["Two\nlines"]),
         ("a.csv", "text\nA\0B\n", ["A\0B"]),
         ("a.txt", b"caf\xe9 \x81", ["café \x81"]),

@@ -10,7 +10,7 @@ from typing import IO
 
 from wsdengine import files
 from wsdengine.corpus.notes import Notes
-from wsdengine.errors import InputError
+from wsdengine.errors import InputError, first_line
 from wsdengine.records import Document, DocumentSource, Part
 
 MAX_DOCUMENT_BYTES = 64 << 20
@@ -138,6 +138,15 @@ class Input:
         )
         if is_assumed and self.notes.windows_1252[-1:] != [self.name]:
             self.notes.windows_1252.append(self.name)
+
+
+def failure_reason(error: Exception) -> str:
+    """Why a file could not be read, and what to do about it."""
+    if isinstance(error, InputError):
+        return str(error)
+    if isinstance(error, UnicodeError):
+        return f"it cannot be decoded ({first_line(error)}); name its encoding with --encoding"
+    return f"it cannot be read ({first_line(error)}); check the file, or name its --format"
 
 
 def read_limited(stream: IO[bytes]) -> bytes:

@@ -2,7 +2,6 @@
 
 import logging
 import os
-import pkgutil
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain
@@ -11,11 +10,10 @@ from pathlib import PurePosixPath
 from wsdengine import files
 from wsdengine.corpus import formats
 from wsdengine.corpus.formats import Format
-from wsdengine.corpus.readers import archives, own_output
-from wsdengine.corpus.readers.base import ExpansionError, Input
+from wsdengine.corpus.readers import archives, capped, own_output
+from wsdengine.corpus.readers.base import ExpansionError, Input, failure_reason
 from wsdengine.corpus.readers.tables import rows
 from wsdengine.corpus.readers.tables.rows import MissingColumnError, Row, Unusable
-from wsdengine.errors import InputError, first_line, missing_extra
 from wsdengine.records import Document
 
 logger = logging.getLogger(__name__)
@@ -95,14 +93,8 @@ def _is_exported_row(item: Row | Document) -> bool:
 
 
 def items_of(file: Input, format: Format) -> Iterator[Row | Document]:
-    try:
-        reader = pkgutil.resolve_name(f"wsdengine.corpus.readers.{format.read}")
-    except ModuleNotFoundError:
-        if format.extra is None:
-            raise
-        raise missing_extra(f"Reading {format.name}", format.extra) from None
-    items: Iterator[Row | Document] = iter(reader(file))
-    return items
+    """The rows or documents that a format's reader finds in a file."""
+    return capped.items_of(file, format) if format.is_capped else iter(format.reader()(file))
 
 
 def _opening(file: Input) -> str:
@@ -125,14 +117,6 @@ def _format(file: Input, opening: str) -> Format | None:
     if controls > 1 + len(opening) / 50:
         return None
     return format
-
-
-def failure_reason(error: Exception) -> str:
-    if isinstance(error, InputError):
-        return str(error)
-    if isinstance(error, UnicodeError):
-        return f"it cannot be decoded ({first_line(error)}); name its encoding with --encoding"
-    return f"it cannot be read ({first_line(error)}); check the file, or name its --format"
 
 
 def printable(name: str) -> str:

@@ -13,20 +13,16 @@ _OLE_SIGNATURE = b"\xd0\xcf\x11\xe0"
 
 
 def open_package(file: Input) -> zipfile.ZipFile:
-    """Its members count against the limit on expansion, as an archive's do."""
     if file.head().startswith(_OLE_SIGNATURE):
         raise InputError(
             "it is encrypted, or in an old Office format; save it again with no password"
         )
     try:
-        package = archives.open_zip(file.stream)
+        return archives.open_zip(file.stream)
     except zipfile.BadZipFile:
         raise InputError(
             "it is damaged, or is not what its name says; save it again, or name its --format"
         ) from None
-    # zipfile never gives more of a member than this recorded size.
-    file.budget.spend(sum(member.file_size for member in package.infolist()))
-    return package
 
 
 def read_member(package: zipfile.ZipFile, name: str) -> bytes:

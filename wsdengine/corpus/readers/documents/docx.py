@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from wsdengine.corpus.readers import packages
 from wsdengine.corpus.readers.base import Input
 from wsdengine.corpus.readers.documents.flow import description
+from wsdengine.corpus.readers.documents.word_styles import Formatting, Styles, is_hidden, is_on
 from wsdengine.corpus.readers.documents.xml_flow import Element, Walker, attribute, local_name
 from wsdengine.errors import InputError
 from wsdengine.records import Document
@@ -21,7 +22,9 @@ def read(file: Input) -> Iterator[Document]:
     body = packages.parse_member(package, main_part).find("{*}body")
     if body is None:
         raise InputError("it is not a Word document; correct its name, or name its --format")
-    text = _WordWalker(_notes(package, main_part)).text(body)
+    related = _related_parts(package, main_part)
+    styles = packages.parse_member(package, related["styles"]) if "styles" in related else None
+    text = _WordWalker(_notes(package, related), Styles(styles)).text(body)
     yield file.document(text, _metadata(package, top_parts.get("core-properties")))
 
 
@@ -38,9 +41,10 @@ def _related_parts(package: zipfile.ZipFile, part: str) -> dict[str, str]:
     return related
 
 
-def _notes(package: zipfile.ZipFile, main_part: str) -> dict[tuple[str, str | None], Element]:
+def _notes(
+    package: zipfile.ZipFile, related: dict[str, str]
+) -> dict[tuple[str, str | None], Element]:
     """Each note, by the tag and the id that refer to it."""
-    related = _related_parts(package, main_part)
     notes = {}
     for role in ("footnotes", "endnotes"):
         for note in packages.parse_member(package, related[role]) if role in related else ():
@@ -64,8 +68,10 @@ class _WordWalker(Walker):
     left_out = frozenset(["Fallback", "del", "moveFrom", "oMath", "pPr", "rPr", "rt", "sdtPr"])
     boxes = frozenset(["txbxContent"])
 
-    def __init__(self, notes: dict[tuple[str, str | None], Element]) -> None:
+    def __init__(self, notes: dict[tuple[str, str | None], Element], styles: Styles) -> None:
         super().__init__()
+        self._styles = styles
+        self._paragraph: Formatting = {}
         self._unread_notes = notes
 
     def read_characters(self, characters: str | None) -> None:
@@ -77,9 +83,9 @@ class _WordWalker(Walker):
         elif name == "r":
             self._read_run(element)
         elif name == "p":
-            self.read_content(element)
-            if element.find("{*}pPr/{*}rPr/{*}del") is None:  # Else its end was deleted.
-                self.end_paragraph()
+            self._read_paragraph(element)
+        elif name == "symEx":  # An emoji, by its code point.
+            self.flow.add(chr(int(attribute(element, "char") or "20", 16)))
         elif name in _CHARACTERS:
             self.flow.add(_CHARACTERS[name])
         elif name in ("br", "cr"):
@@ -93,13 +99,20 @@ class _WordWalker(Walker):
         elif not _is_unwritten(element, name):
             super().visit(element, name)
 
+    def _read_paragraph(self, paragraph: Element) -> None:
+        self._paragraph = self._styles.of_paragraph(paragraph)
+        # Word keeps a large initial letter in a paragraph of its own.
+        is_initial = self._paragraph.get("dropCap") in ("drop", "margin")
+        self.read_content(paragraph)
+        is_end_deleted = paragraph.find("{*}pPr/{*}rPr/{*}del") is not None
+        if not is_initial and not is_end_deleted:
+            self.end_paragraph()
+
     def _read_run(self, run: Element) -> None:
-        style = run.find("{*}rPr")
-        if style is None:
-            self.read_content(run)
-        elif _is_on(style.find("{*}vanish")):
+        formatting = self._styles.of_run(run, self._paragraph)
+        if is_hidden(formatting):
             return
-        elif attribute(style.find("{*}vertAlign"), "val") == "superscript":
+        if formatting.get("vertAlign") == "superscript":
             self.read_raised(run)
         else:
             self.read_content(run)
@@ -109,8 +122,4 @@ def _is_unwritten(element: Element, name: str) -> bool:
     """A deleted row of a table, or a form's prompt such as "Click here to enter text"."""
     if name == "tr":
         return element.find("{*}trPr/{*}del") is not None
-    return name == "sdt" and _is_on(element.find("{*}sdtPr/{*}showingPlcHdr"))
-
-
-def _is_on(switch: Element) -> bool:
-    return switch is not None and attribute(switch, "val") not in ("0", "false", "off")
+    return name == "sdt" and is_on(element.find("{*}sdtPr/{*}showingPlcHdr"))

@@ -9,7 +9,7 @@ from email.headerregistry import BaseHeader
 from email.message import EmailMessage
 from email.utils import parsedate_to_datetime
 from functools import lru_cache
-from typing import IO
+from typing import IO, NamedTuple
 
 from wsdengine import files
 from wsdengine.corpus.readers.base import MAX_DOCUMENT_BYTES, TOO_LARGE, Input
@@ -21,10 +21,20 @@ from wsdengine.records import Document
 _SEPARATOR = re.compile(rb"From \S* .*\d:\d\d")
 _ESCAPED_FROM = re.compile(rb"^>(>*From )", re.MULTILINE)
 _FORWARD_SUBJECT = re.compile(r"\s*(\[.*?\]\s*)?(fwd?|wg|tr|rv):", re.IGNORECASE)
+_REPLY_SUBJECT = re.compile(r"\s*(\[.*?\]\s*)?(re|aw|sv|antw|r) ?:", re.IGNORECASE)
+_SOFT_BREAK = re.compile(r"^(?!>|-- \n)(.*) \n(?!>|\n|-- \n|\Z)", re.MULTILINE)
+"""In flowed text, a space ends a line that goes on. A quotation never runs into its answer."""
 _ENCRYPTED_TYPES = ("multipart/encrypted", "application/pkcs7-mime", "application/x-pkcs7-mime")
 _QUOTE_CLASSES = frozenset(["gmail_quote", "yahoo_quoted", "protonmail_quote"])
+_HOLDS_MORE_THAN_QUOTATIONS = re.compile(r"<blockquote[^<>]*gmail_quote|-- ?Forwarded [Mm]essage")
+"""Such a message has answers between its quotations, or a forward, in an element of that class."""
 _LONGEST_ID = 250
 _LONGEST_PARSED_HEADER = 4000
+
+
+class _Kind(NamedTuple):
+    is_forward: bool
+    is_reply: bool
 
 
 def read_message(file: Input) -> Iterator[Document]:
@@ -90,8 +100,13 @@ def _document(file: Input, data: bytes) -> Document:
     message = email.message_from_bytes(data, policy=_POLICY)
     if not message.keys():
         raise InputError("it is not an e-mail, as it has no headers; name its --format")
-    is_forward = bool(_FORWARD_SUBJECT.match(_header(message, "subject")))
-    texts = _body_texts(message, file.options.encoding, is_forward)
+    subject = _header(message, "subject")
+    answers_another = _header(message, "in-reply-to") or _header(message, "references")
+    kind = _Kind(
+        is_forward=bool(_FORWARD_SUBJECT.match(subject)),
+        is_reply=bool(answers_another or _REPLY_SUBJECT.match(subject)),
+    )
+    texts = _body_texts(message, file.options.encoding, kind)
     return file.document("\n\n".join(text for text in texts if text), _metadata(message))
 
 
@@ -130,27 +145,26 @@ def _header(message: EmailMessage, name: str) -> str:
     return ""
 
 
-def _body_texts(part: EmailMessage, encoding: str | None, is_forward: bool) -> list[str]:
+def _body_texts(part: EmailMessage, encoding: str | None, kind: _Kind) -> list[str]:
     """The text that a mail program would show. Attachments are not read."""
-    kind = part.get_content_type()
-    if kind in _ENCRYPTED_TYPES:
+    content_type = part.get_content_type()
+    if content_type in _ENCRYPTED_TYPES:
         raise InputError("it is encrypted; save it decrypted from your mail program")
     if part.is_attachment():
         return []
     if not part.is_multipart():
-        if kind.startswith("multipart/"):
+        if content_type.startswith("multipart/"):
             raise InputError("it is damaged, as its parts cannot be told apart; get another copy")
-        return [_text(part, encoding, is_forward)] if kind in ("text/plain", "text/html") else []
+        return _texts(part, encoding, kind) if content_type in ("text/plain", "text/html") else []
     children = [child for child in part.get_payload() if isinstance(child, EmailMessage)]
-    bodies = [_body_texts(child, encoding, is_forward) for child in children]
-    if (
-        kind == "multipart/alternative"
-    ):  # The plainest comes first, but some senders leave it blank.
+    bodies = [_body_texts(child, encoding, kind) for child in children]
+    if content_type == "multipart/alternative":
+        # The plainest comes first, but some senders leave it blank.
         return next((texts for texts in bodies if any(texts)), [])
     return [text for texts in bodies for text in texts]
 
 
-def _text(part: EmailMessage, encoding: str | None, is_forward: bool) -> str:
+def _texts(part: EmailMessage, encoding: str | None, kind: _Kind) -> list[str]:
     data = part.get_payload(decode=True)
     assert isinstance(data, bytes)
     charset = files.encoding_of_label(part.get_content_charset())
@@ -159,23 +173,33 @@ def _text(part: EmailMessage, encoding: str | None, is_forward: bool) -> str:
         encoding = encoding or part.get_content_charset()
     text = files.decode(data, encoding, charset)[0].replace("\r\n", "\n").replace("\r", "\n")
     if part.get_content_type() == "text/html":
-        page = html.HtmlReader() if is_forward else _Reply()
+        page = html.HtmlReader() if kind.is_forward else _Reply(text)
         page.feed(text)
         text = page.flow.text()
     elif str(part.get_param("format")).lower() == "flowed":
         joint = "" if str(part.get_param("delsp")).lower() == "yes" else " "
-        text = re.sub(r"(?<!^--) \n(?=[^>\n])", joint, text, flags=re.MULTILINE)
+        text = _SOFT_BREAK.sub(rf"\1{joint}", text)
+        # A space before ">" says that the line is not quoted. A second one keeps it so.
+        text = text.replace("\n >", "\n  >")
     if "-----BEGIN PGP MESSAGE-----" in text[:200]:
         raise InputError("it is encrypted; save it decrypted from your mail program")
-    return quoted_replies.forwarded_text(text) if is_forward else quoted_replies.new_text(text)
+    if kind.is_forward:
+        return quoted_replies.forwarded_texts(text)
+    return quoted_replies.new_texts(text, kind.is_reply)
 
 
 class _Reply(html.HtmlReader):
     """Each quotation becomes a line of ">", as it would be in plain text."""
 
+    def __init__(self, markup: str) -> None:
+        super().__init__()
+        self._trusts_any_tag = not _HOLDS_MORE_THAN_QUOTATIONS.search(markup)
+
     def is_hidden(self, tag: str, attributes: Mapping[str, str]) -> bool:
         classes = attributes.get("class", "").split()
-        if attributes.get("type") == "cite" or _QUOTE_CLASSES.intersection(classes):
+        has_quote_class = not _QUOTE_CLASSES.isdisjoint(classes)
+        is_quote = has_quote_class and (self._trusts_any_tag or tag == "blockquote")
+        if is_quote or attributes.get("type") == "cite":
             self.flow.add_verbatim("\n>\n")
             return True
         return super().is_hidden(tag, attributes)

@@ -12,6 +12,7 @@ from wsdengine.errors import InputError
 from wsdengine.records import Document
 
 _MANIFEST = "META-INF/manifest.xml"
+_DEEPEST_STYLE = 20
 _RAISED = re.compile(r"super|[1-9]")
 """A text position is `super`, `sub`, or how far above the line it is."""
 
@@ -26,7 +27,11 @@ def read(file: Input) -> Iterator[Document]:
     body = content.find("{*}body/{*}text")
     if body is None:
         raise InputError("it is not a text document; correct its name, or name its --format")
-    yield file.document(_OdtWalker(content).text(body), _metadata(package))
+    has_named_styles = "styles.xml" in package.namelist()
+    named = [packages.parse_member(package, "styles.xml")] if has_named_styles else []
+    yield file.document(
+        _OdtWalker(_text_properties([*named, content])).text(body), _metadata(package)
+    )
 
 
 def _metadata(package: zipfile.ZipFile) -> dict[str, str]:
@@ -40,6 +45,26 @@ def _metadata(package: zipfile.ZipFile) -> dict[str, str]:
     )
 
 
+def _text_properties(parts: list[Element]) -> dict[str | None, dict[str, str]]:
+    """For each style, its properties by their local names, with those that it inherits."""
+    styles = {
+        attribute(style, "name") or "unnamed": style
+        for part in parts
+        for style in part.iterfind("*/{*}style")
+    }
+    properties: dict[str | None, dict[str, str]] = {}
+    for name, style in styles.items():
+        inherited = properties[name] = {}
+        for _ in range(_DEEPEST_STYLE):
+            for own in style.iterfind("{*}text-properties"):
+                for key, value in own.items():
+                    inherited.setdefault(key.rpartition("}")[2], value)
+            style = styles.get(attribute(style, "parent-style-name") or "")
+            if style is None:
+                break
+    return properties
+
+
 class _OdtWalker(Walker):
     # Deleted text is kept in `tracked-changes`. `title` is not here, as a field shares the name.
     left_out = frozenset([
@@ -49,20 +74,13 @@ class _OdtWalker(Walker):
     paragraphs = frozenset(["h", "p"])
     boxes = frozenset(["custom-shape", "frame"])
 
-    def __init__(self, content: Element) -> None:
+    def __init__(self, styles: dict[str | None, dict[str, str]]) -> None:
         super().__init__()
-        self._hidden_styles = set()
-        self._raised_styles = set()
-        for properties in content.iterfind("{*}automatic-styles/{*}style/{*}text-properties"):
-            style = attribute(properties.getparent(), "name") or "unnamed"
-            if attribute(properties, "display") == "none":
-                self._hidden_styles.add(style)
-            if _RAISED.match(attribute(properties, "text-position") or ""):
-                self._raised_styles.add(style)
+        self._styles = styles
 
     def visit(self, element: Element, name: str) -> None:
-        style = attribute(element, "style-name")
-        is_hidden = style in self._hidden_styles or attribute(element, "display") == "none"
+        style = self._styles.get(attribute(element, "style-name"), {})
+        is_hidden = "none" in (style.get("display"), attribute(element, "display"))
         is_picture_title = name == "title" and "svg" in element.tag
         if is_hidden or is_picture_title:
             return
@@ -72,7 +90,7 @@ class _OdtWalker(Walker):
             self.flow.end_line()
         elif name == "note":
             self.add_note(element)
-        elif name == "span" and style in self._raised_styles:
+        elif name == "span" and _RAISED.match(style.get("text-position", "")):
             self.read_raised(element)
         else:
             super().visit(element, name)

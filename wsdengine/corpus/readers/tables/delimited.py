@@ -1,4 +1,7 @@
-"""CSV and TSV. The delimiter is the one that best splits the header."""
+"""CSV and TSV. The delimiter is the one that best splits the header.
+
+Where a file's quoting is valid, a quoted cell is always believed.
+"""
 
 import csv
 from collections.abc import Iterator, Sequence
@@ -6,13 +9,15 @@ from itertools import islice
 from typing import NamedTuple, TextIO
 
 from wsdengine.corpus.readers.base import CELL_TOO_LARGE, MAX_DOCUMENT_BYTES, Input
-from wsdengine.corpus.readers.tables import damaged_rows, headers, tab_separated
-from wsdengine.corpus.readers.tables.damaged_rows import NextColumn
+from wsdengine.corpus.readers.tables import headers, tab_separated
+from wsdengine.corpus.readers.tables.cut_text import NextColumn
 from wsdengine.corpus.readers.tables.rows import Row, Unusable, column_key
 from wsdengine.errors import InputError
 
 _SAMPLE_ROWS = 1000
 """What a column holds is judged by this many rows."""
+_OPENING_LINES = 10 * headers.WITHIN
+"""The header is looked for in this many lines. A survey's questions may have several each."""
 
 
 class _Header(NamedTuple):
@@ -21,6 +26,17 @@ class _Header(NamedTuple):
     line_index: int
     has_spaces: bool
     """Whether a space follows each delimiter, as when someone types the file."""
+
+
+class _Record(NamedTuple):
+    cells: list[str]
+    written: str = ""
+    """The lines that it was read from."""
+
+    def is_quoted(self, index: int) -> bool:
+        if index >= len(self.cells):
+            return False
+        return '"{}"'.format(self.cells[index].replace('"', '""')) in self.written
 
 
 def read_csv(file: Input) -> Iterator[Row]:
@@ -41,27 +57,22 @@ def _read(file: Input, delimiters: str) -> Iterator[Row]:
             stream.seek(start)
             return islice(_lines(stream), header.line_index, None)
 
-        # With one column, no delimiter shows where rows begin, so the rest of the file must tell.
-        distrust_quotes = len(header.cells) == 1 and tab_separated.has_bare_quotes(
-            lines_from_header()
-        )
-        if header.delimiter == "\t":
-            records = tab_separated.records(
-                lines_from_header(), header.line_index + 1, distrust_quotes
-            )
-        else:
-            # A stray quote swallows the rows after it, so all are checked before any is used.
-            checked = _quoted_records(lines_from_header(), header, distrust_quotes)
-            sample = [row for row in islice(checked, 1, _SAMPLE_ROWS) if isinstance(row, list)]
+        # A stray quote swallows the rows after it, so all are checked before any is used.
+        sample: list[list[str]] = []
+        if header.delimiter != "\t":
+            checked = _records(lines_from_header(), header)
+            sample = [record.cells for record in islice(checked, 1, _SAMPLE_ROWS)]
             for _ in checked:
                 pass
-            records = _quoted_records(lines_from_header(), header, distrust_quotes)
-            for index in _columns_after_text(header, file.options.text_columns):
-                records = _not_cut_into(NextColumn(index, sample), records, header)
-        names = next(records)
-        if isinstance(names, Unusable):
-            raise InputError(names.reason)
-        yield from headers.named_rows(names, _within_header(records, names, header.delimiter))
+            records = _records(lines_from_header(), header)
+        elif _is_validly_quoted(_records(lines_from_header(), header)):
+            records = _records(lines_from_header(), header)
+        else:
+            records = map(_Record, tab_separated.records(lines_from_header()))
+        names = next(records).cells
+        cuts = _CutFinder(names, header.delimiter, file.options.text_columns, sample)
+        body = (cuts.problem(record) or record.cells for record in records)
+        yield from headers.named_rows(names, body)
 
 
 def _lines(stream: TextIO) -> Iterator[str]:
@@ -72,81 +83,97 @@ def _lines(stream: TextIO) -> Iterator[str]:
 
 
 def _find_header(stream: TextIO, column: str, delimiters: str) -> _Header:
-    lines = list(islice(_lines(stream), headers.WITHIN))
+    lines = list(islice(_lines(stream), _OPENING_LINES))
     candidates = []
     opening_rows = []
     for delimiter in delimiters:
-        rows = [
-            next(csv.reader([line], delimiter=delimiter, skipinitialspace=True)) for line in lines
-        ]
+        reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+        rows, first_lines = [], [0]
+        for cells in islice(reader, headers.WITHIN):
+            rows.append(cells)
+            first_lines.append(reader.line_num)
         opening_rows += rows[:5]
         index = headers.find(rows, column)
         if index is not None:
-            has_spaces = f"{delimiter} " in lines[index]
-            candidates.append(_Header(rows[index], delimiter, index, has_spaces))
+            as_written = next(csv.reader(lines[first_lines[index] :], delimiter=delimiter))
+            has_spaces = as_written != rows[index] and delimiter != "\t"
+            candidates.append(_Header(rows[index], delimiter, first_lines[index], has_spaces))
     if not candidates:
         raise headers.not_found(opening_rows, column)
-    return max(candidates, key=lambda header: len(header.cells))
+    return max(candidates, key=_likeliness)
 
 
-def _quoted_records(
-    lines: Iterator[str], header: _Header, distrust_quotes: bool
-) -> Iterator[list[str] | Unusable]:
-    """With `distrust_quotes`, any quoted cell of several lines may be rows with stray marks."""
+def _likeliness(header: _Header) -> tuple[bool, int, int]:
+    """A single name may be a title. A later header may be a line inside a quoted cell."""
+    return len(header.cells) > 1, -header.line_index, len(header.cells)
+
+
+def _records(lines: Iterator[str], header: _Header) -> Iterator[_Record]:
+    """The header and then each row, as the CSV standard reads them."""
+    written: list[str] = []
+
+    def remembered() -> Iterator[str]:
+        for line in lines:
+            written.append(line)
+            yield line
+
     reader = csv.reader(
-        lines, delimiter=header.delimiter, skipinitialspace=header.has_spaces, strict=True
+        remembered(), delimiter=header.delimiter, skipinitialspace=header.has_spaces, strict=True
     )
-    lines_read = 0
     try:
         for cells in reader:
-            first_line, lines_read = lines_read + 1, reader.line_num
-            if 1 < first_line < lines_read and (
-                (distrust_quotes and '"' not in cells[0])
-                or damaged_rows.may_be_several_rows(cells, header.delimiter, header.has_spaces)
-            ):
-                yield damaged_rows.maybe_merged(
-                    header.line_index + first_line, header.line_index + lines_read
-                )
-            else:
-                yield cells
+            yield _Record(cells, "".join(written))
+            written.clear()
     except csv.Error as error:
+        line = header.line_index + reader.line_num - len(written) + 1
         raise InputError(
-            f"a quotation mark in the row at line {header.line_index + lines_read + 1} is "
-            f"unmatched ({error}); close it, and double any that are inside a quoted cell"
+            f"a quotation mark in the row at line {line} is unmatched ({error}); "
+            "close it, and double any that are inside a quoted cell"
         ) from None
 
 
-def _columns_after_text(header: _Header, text_columns: Sequence[str]) -> list[int]:
-    wanted = set(map(column_key, text_columns))
-    return [index + 1 for index, name in enumerate(header.cells[:-1]) if column_key(name) in wanted]
+def _is_validly_quoted(records: Iterator[_Record]) -> bool:
+    """Whether every quotation mark opens a cell, closes one, or is doubled inside one."""
+    try:
+        return all(
+            record.is_quoted(index)
+            for record in records
+            if '"' in record.written
+            for index, cell in enumerate(record.cells)
+            if '"' in cell
+        )
+    except InputError:
+        return False
 
 
-def _not_cut_into(
-    column: NextColumn, records: Iterator[list[str] | Unusable], header: _Header
-) -> Iterator[list[str] | Unusable]:
-    yield next(records)  # The header is not judged.
-    for cells in records:
-        if isinstance(cells, list) and column.may_hold_rest_of_text(cells):
-            yield Unusable(
-                f"it has words in '{header.cells[column.index]}' that are unlike other rows' "
-                f"values, so its text may be cut at a {header.delimiter!r}; put the text in "
-                "quotes, or remove the space before those words"
+class _CutFinder:
+    """Finds the rows whose text is not quoted, and seems to be cut in two at a delimiter."""
+
+    def __init__(
+        self, names: list[str], delimiter: str, wanted: Sequence[str], sample: list[list[str]]
+    ) -> None:
+        self._names = names
+        self._width = max(number for number, name in enumerate(names, 1) if name.strip())
+        self._delimiter = "tab" if delimiter == "\t" else repr(delimiter)
+        keys = set(map(column_key, wanted))
+        self._texts = [index for index, name in enumerate(names) if column_key(name) in keys]
+        followed = [index for index in self._texts if sample and index + 1 < self._width]
+        self._next_columns = [NextColumn(index + 1, sample) for index in followed]
+
+    def problem(self, record: _Record) -> Unusable | None:
+        has_spare_cells = headers.width(record.cells[self._width :])
+        if has_spare_cells and not all(map(record.is_quoted, self._texts)):
+            return Unusable(
+                "it has more cells than the header has names, so its text may be cut at a "
+                f"{self._delimiter}; put the text in quotes, or name the column"
             )
-        else:
-            yield cells
-
-
-def _within_header(
-    records: Iterator[list[str] | Unusable], names: list[str], delimiter: str
-) -> Iterator[list[str] | Unusable]:
-    """A cell past the last named column may be the rest of a text that was cut in two."""
-    columns = max(number for number, name in enumerate(names, 1) if name.strip())
-    delimiter_name = "tab" if delimiter == "\t" else repr(delimiter)
-    for cells in records:
-        if isinstance(cells, list) and headers.width(cells[columns:]):
-            yield Unusable(
-                f"it has more cells than the header has names, so its text may be cut at a "
-                f"{delimiter_name}; put the text in quotes, or name the column"
-            )
-        else:
-            yield cells
+        for column in self._next_columns:
+            if not column.may_hold_rest_of_text(record.cells):
+                continue
+            if not (record.is_quoted(column.index - 1) or record.is_quoted(column.index)):
+                return Unusable(
+                    f"it has words in '{self._names[column.index]}' that are unlike other rows' "
+                    f"values, so its text may be cut at a {self._delimiter}; put the text in "
+                    "quotes, or remove the space before those words"
+                )
+        return None

@@ -1,6 +1,7 @@
 """Find the header of a sheet or a delimited file, and name the cells under it."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import takewhile
 
@@ -11,7 +12,6 @@ from wsdengine.corpus.readers.tables.rows import (
     Unusable,
     column_key,
 )
-from wsdengine.errors import InputError
 
 Cells = Sequence[object]
 
@@ -103,10 +103,12 @@ def named_rows(header: Cells, body: Iterable[Cells | Unusable]) -> Iterator[Row]
 
 
 def _column_names(header: Cells) -> dict[int, str]:
-    names = {index: str(cell).strip() for index, cell in enumerate(header) if not is_blank(cell)}
-    keys = set()
-    for name in names.values():
-        if column_key(name) in keys:
-            raise InputError(f"two columns are called '{name}'; rename one")
-        keys.add(column_key(name))
+    """By position. The second column called Comment is named Comment~2, and so on."""
+    names = {}
+    uses: Counter[str] = Counter()
+    for index, cell in enumerate(header):
+        if not is_blank(cell):
+            uses[column_key(cell)] += 1
+            repeat = uses[column_key(cell)]
+            names[index] = str(cell).strip() + (f"~{repeat}" if repeat > 1 else "")
     return names

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import chain, islice
+from itertools import chain, count, islice, takewhile
 from typing import NamedTuple
 
 from wsdengine import files
@@ -40,6 +40,11 @@ class MissingColumnError(InputError):
         listed = ", ".join(name[:40] for name in self.present[:20]) or "none"
         self.cause = f"there is no column '{wanted}' (the columns are: {listed})"
         super().__init__(f"{self.cause}; {remedy}")
+        self._arguments = wanted, self.present, remedy
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """It is pickled when a capped reader raises it."""
+        return type(self), self._arguments
 
 
 def column_key(name: object) -> str:
@@ -144,7 +149,7 @@ def _content(row: Row, options: ReadOptions) -> _Content:
         for column, value in cells.items()
         if column not in texts and column != id_column
     }
-    if len(wanted) == 1:
+    if len(wanted) == len(texts) == 1:
         return _Content(row_id, texts[text_columns[0]], [], metadata)
     text, parts = _joined(texts)
     return _Content(row_id, text, parts, metadata)
@@ -154,9 +159,12 @@ def _content(row: Row, options: ReadOptions) -> _Content:
 def _needed_columns(
     present: tuple[str, ...], text_columns: tuple[str, ...], id_column: str | None
 ) -> tuple[list[str], str | None]:
-    """The text and id columns as a row spells them. Most rows are spelled like the one before."""
+    """The text columns, with any repeats of them, and the id column, as a row spells them."""
     by_key = {column_key(column): column for column in present}
-    spelled = [by_key[key] for key in map(column_key, text_columns) if key in by_key]
+    spelled = []
+    for wanted in map(column_key, text_columns):
+        repeats = takewhile(by_key.__contains__, (f"{wanted}~{number}" for number in count(2)))
+        spelled += [by_key[key] for key in (wanted, *repeats) if key in by_key]
     return spelled, by_key.get(column_key(id_column or "id"))
 
 

@@ -1,7 +1,7 @@
-"""Split TSV into records.
+"""Split TSV whose quoting is not valid into records.
 
-Some programs quote cells as CSV does, and others write every quotation mark as it is. Files that
-were joined or edited mix the two, so each record is judged alone.
+Some programs write every quotation mark as it is, and files that were joined or edited mix such
+rows with quoted ones. So each record is judged alone.
 """
 
 import csv
@@ -9,40 +9,19 @@ import re
 from collections import deque
 from collections.abc import Iterator
 
-from wsdengine.corpus.readers.tables import damaged_rows
-from wsdengine.corpus.readers.tables.rows import Unusable
-
 _QUOTED_CELL = re.compile(r'"((?:[^"]|"")*+)"')
-_ROW_INSIDE_CELL = re.compile(r"[\r\n][^\t\r\n]+\t")
 
 
-def has_bare_quotes(lines: Iterator[str]) -> bool:
-    """Whether a file of one column has a quotation mark that no program that quotes would write."""
+def records(lines: Iterator[str]) -> Iterator[list[str]]:
+    """The header's cells, then each row's."""
     source = _Lines(lines)
-    for line in source:
-        if '"' in line and (not line.startswith('"') or _read_as_quoted(source, line)[0] is None):
-            return True
-    return False
-
-
-def records(
-    lines: Iterator[str], first_line_number: int, distrust_quotes: bool
-) -> Iterator[list[str] | Unusable]:
-    """The header's cells, then each row's.
-
-    With `distrust_quotes`, any quoted cell of several lines may be rows with stray marks.
-    """
-    source = _Lines(lines)
-    line_number = first_line_number
     columns = 0
     for line in source:
-        if not (line.startswith('"') or '\t"' in line):
-            record: list[str] | Unusable = _split(line)
+        if line.startswith('"') or '\t"' in line:
+            record = _record_with_quotes(source, line, columns)
         else:
-            record = _record_with_quotes(source, line, columns, line_number, distrust_quotes)
-        line_number = first_line_number + source.count
-        if not columns and isinstance(record, list):
-            columns = len(record)
+            record = _split(line)
+        columns = columns or len(record)
         yield record
 
 
@@ -52,38 +31,18 @@ class _Lines:
     def __init__(self, lines: Iterator[str]) -> None:
         self._lines = lines
         self._returned: deque[str] = deque()
-        self.count = 0
 
     def __iter__(self) -> "_Lines":
         return self
 
     def __next__(self) -> str:
-        line = self._returned.popleft() if self._returned else next(self._lines)
-        self.count += 1
-        return line
+        return self._returned.popleft() if self._returned else next(self._lines)
 
     def put_back(self, lines: list[str]) -> None:
         self._returned.extendleft(reversed(lines))
-        self.count -= len(lines)
 
 
-def _record_with_quotes(
-    source: _Lines, first: str, columns: int, line_number: int, distrust_quotes: bool
-) -> list[str] | Unusable:
-    cells, lines = _read_as_quoted(source, first)
-    if cells is None or (columns > 1 and _are_whole_rows(lines, cells, columns)):
-        source.put_back(lines[1:])
-        return [_unquoted(cell) for cell in _split(first)]
-    # Only a program that quotes doubles the marks inside a cell, so such a cell is no accident.
-    doubtful = [cell for cell in cells if '"' not in cell]
-    hides_row = columns > 1 and any(map(_ROW_INSIDE_CELL.search, doubtful))
-    if hides_row or (distrust_quotes and doubtful and len(lines) > 1):
-        return damaged_rows.maybe_merged(line_number, line_number + len(lines) - 1)
-    return cells
-
-
-def _read_as_quoted(source: _Lines, first: str) -> tuple[list[str] | None, list[str]]:
-    """The record's cells, or None if its quotes do not pair up, and the lines that were read."""
+def _record_with_quotes(source: _Lines, first: str, columns: int) -> list[str]:
     lines = [first]
 
     def remembered() -> Iterator[str]:
@@ -93,20 +52,24 @@ def _read_as_quoted(source: _Lines, first: str) -> tuple[list[str] | None, list[
             yield line
 
     try:
-        return next(csv.reader(remembered(), delimiter="\t", strict=True)), lines
+        cells = next(csv.reader(remembered(), delimiter="\t", strict=True))
     except csv.Error:
-        return None, lines
+        cells = None
+    if cells is not None and not _are_marks_text(lines, cells, columns):
+        return cells
+    source.put_back(lines[1:])
+    return [_unquoted(cell) for cell in _split(first)]
 
 
-def _are_whole_rows(lines: list[str], quoted_cells: list[str], columns: int) -> bool:
-    """Whether the lines fit the header when their quotation marks are taken as text."""
-    if len(lines) == 1 and len(quoted_cells) == columns:
+def _are_marks_text(lines: list[str], quoted_cells: list[str], columns: int) -> bool:
+    """Whether quotation marks that pair up are text, because the lines fit the header as rows."""
+    # Only a program that quotes doubles the marks inside a cell.
+    if not columns or any('"' in cell for cell in quoted_cells):
         return False
-    if any('"' in cell for cell in quoted_cells):
-        return False
-    if not lines[0].startswith("\t") and any(line.startswith("\t") for line in lines):
-        return False  # That is an indented line of a cell.
-    return all(line.count("\t") + 1 == columns for line in lines if not line.isspace())
+    if len(quoted_cells) != columns:
+        return lines[0].count("\t") + 1 == columns or len(lines) > 1
+    rows = [line for line in lines if not line.isspace()]
+    return len(lines) > 1 and all(row.count("\t") + 1 == columns for row in rows)
 
 
 def _split(line: str) -> list[str]:

@@ -2,7 +2,6 @@
 
 import re
 import warnings
-import zipfile
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import islice
@@ -12,22 +11,19 @@ import openpyxl
 from openpyxl.cell.read_only import ReadOnlyCell
 
 from wsdengine.corpus.readers import packages
-from wsdengine.corpus.readers.base import CELL_TOO_LARGE, MAX_DOCUMENT_BYTES, Input
+from wsdengine.corpus.readers.base import Input
 from wsdengine.corpus.readers.tables import headers
 from wsdengine.corpus.readers.tables.rows import Row, Unusable
-from wsdengine.errors import InputError
 
 _UNCALCULATED = Unusable(
     "is a formula whose value was not saved; open the workbook in a spreadsheet and save it"
 )
 _ESCAPED_CONTROL = re.compile(r"_x(00[01][0-9A-Fa-f])_")
 """A workbook spells a carriage return `_x000D_`, and openpyxl leaves it so."""
-_END_OF_CELL = re.compile(rb"</(\w+:)?(c|si)>")
-_BLOCK_BYTES = 1 << 20
 
 
 def read(file: Input) -> Iterator[Row]:
-    _refuse_huge_cells(packages.open_package(file))
+    packages.open_package(file)  # It explains an encrypted or damaged file better than openpyxl.
     book = _Workbook(file)
     column = file.options.text_columns[0]
     openings = {title: list(islice(book.rows(title), headers.WITHIN)) for title in book.visible}
@@ -45,19 +41,6 @@ def read(file: Input) -> Iterator[Row]:
                 yield Row(position, row.cells, title)
         elif openings[title]:
             file.skip_sheet(title, f"the sheet has no column '{column}'")
-
-
-def _refuse_huge_cells(package: zipfile.ZipFile) -> None:
-    """openpyxl holds a cell several times over, so its size is checked before that sees it."""
-    for member in package.infolist():
-        if member.file_size <= MAX_DOCUMENT_BYTES or not member.filename.endswith(".xml"):
-            continue
-        with package.open(member) as stream:
-            cell_bytes = 0
-            while block := stream.read(_BLOCK_BYTES):
-                cell_bytes = 0 if _END_OF_CELL.search(block) else cell_bytes + len(block)
-                if cell_bytes > MAX_DOCUMENT_BYTES:
-                    raise InputError(CELL_TOO_LARGE)
 
 
 class _Workbook:

@@ -1,52 +1,11 @@
-"""Signs that a row of a CSV file is not what its author meant, although it parses."""
+"""Tell whether an unquoted comma has cut a row's text, so that the rest is in the next column."""
 
 import re
 from collections.abc import Sequence
 
-from wsdengine.corpus.readers.tables.rows import Unusable
-
-_DIGIT = re.compile(r"\d")
 _SPACED_WORD = re.compile(r" +[^\W\d]")
-_THOUSANDS = re.compile(r"\d{1,3},\d{3}\b")
 _USES_OF_A_LABEL = 10
 """A column whose values each occur this often, on average, is taken to have no others."""
-
-
-def maybe_merged(first_line: int, last_line: int) -> Unusable:
-    return Unusable(
-        f"lines {first_line} to {last_line} may be one row with a quoted cell, or several rows "
-        "with stray quotation marks; remove the marks, or the line breaks between them"
-    )
-
-
-def may_be_several_rows(cells: list[str], delimiter: str, has_spaces: bool) -> bool:
-    """Whether a cell of several lines may be rows that two stray quotation marks have joined.
-
-    Real cells of several lines are common, so the first and last lines must look like two rows
-    of one table: equally wide, with the same kind of value beside the cell.
-    """
-    broken = [index for index, cell in enumerate(cells) if "\n" in cell or "\r" in cell]
-    if len(broken) != 1 or len(cells) == 1:
-        return False
-    cell = cells[broken[0]]
-    # Only a program that quotes doubles the marks, and only prose has a space after a comma.
-    if '"' in cell or (f"{delimiter} " in cell and not has_spaces):
-        return False
-    lines = delimiter.join(cells).splitlines()
-    first, last = lines[0].split(delimiter), lines[-1].split(delimiter)
-    if len(lines) == 1 or not len(first) == len(last) == len(cells):
-        return False
-    if _THOUSANDS.match(lines[-1]):
-        return False
-    beside = 1 if broken[0] == 0 else 0
-    return _are_alike(first[beside].strip(), last[beside].strip())
-
-
-def _are_alike(one: str, other: str) -> bool:
-    if not one or not other:
-        return False
-    agree_in_digits = bool(_DIGIT.search(one)) == bool(_DIGIT.search(other))
-    return agree_in_digits and one.count(" ") == other.count(" ")
 
 
 class NextColumn:
