@@ -141,7 +141,7 @@ def atomic_output(path: PathLike, overwrite: bool) -> Iterator[Path]:
 
 @contextmanager
 def collector_paused() -> Iterator[None]:
-    """For work that builds millions of objects and no cycles, where collecting doubles the time."""
+    """Pause the garbage collector, which doubles the time of work that makes many objects."""
     was_enabled = gc.isenabled()
     gc.disable()
     try:

@@ -14,6 +14,8 @@ from tests.conftest import need, rows
 from tests.support import postgres
 from wsdengine.db.database import Database
 
+pytestmark = pytest.mark.slow
+
 SETTINGS = "SELECT name, setting FROM pg_settings ORDER BY name"
 
 

@@ -1,4 +1,4 @@
-"""Verbs that look after lexicons, corpora, runs and the database."""
+"""Functions that look after lexicons, corpora, runs and the database."""
 
 import os
 from pathlib import Path

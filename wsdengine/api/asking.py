@@ -1,4 +1,4 @@
-"""Verbs that ask about stored results: in SQL, and by word."""
+"""Functions that ask about stored results: in SQL, and by word."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager

@@ -1,4 +1,4 @@
-"""Verbs that show a corpus as a whole, and its documents. The explorer and the report use them."""
+"""Functions that show a corpus as a whole, and its documents. The explorer uses them."""
 
 from collections.abc import Iterable
 

@@ -1,4 +1,4 @@
-"""Verbs that show why a sense was chosen."""
+"""Functions that show why a sense was chosen."""
 
 from collections.abc import Mapping
 from contextlib import closing

@@ -1,4 +1,4 @@
-"""Verbs that write results out as files."""
+"""Functions that write results out as files."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

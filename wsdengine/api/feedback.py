@@ -1,4 +1,4 @@
-"""Verbs by which a user overrules and teaches the engine."""
+"""Functions by which a user overrules and teaches the engine."""
 
 import os
 from collections.abc import Iterable, Sequence

@@ -1,4 +1,4 @@
-"""The verb by which the engine learns from corrections."""
+"""The function by which the engine learns from corrections."""
 
 from collections.abc import Iterable, Mapping
 from typing import Any

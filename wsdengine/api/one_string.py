@@ -41,7 +41,7 @@ def shared_workbench(lexicon: Lexicon, tagger: str | None) -> Workbench:
 
 
 class SharedDisambiguator(Disambiguator):
-    """One that is quick to make, as it uses the models of earlier calls. Close it after use."""
+    """A `Disambiguator` that uses the models of earlier calls. Close it after use."""
 
     def _new_workbench(self, lexicon: Lexicon, tagger: str | None) -> Workbench:
         return shared_workbench(lexicon, tagger)

@@ -1,4 +1,4 @@
-"""Open what a verb works on: the database, its lexicon, a corpus."""
+"""Open what a public function works on: the database, its lexicon, a corpus."""
 
 import os
 from collections.abc import Iterator
@@ -26,7 +26,10 @@ def opened(db: Address, create: bool = False) -> Iterator[Database]:
 
 
 def lexicon_home(db: Address) -> Address:
-    """For verbs that store no text: the usual database if there is one, else the user's own."""
+    """Where a function that stores no text keeps its wordnet.
+
+    That is the usual database if there is one, and otherwise one in the user's data folder.
+    """
     if db or os.environ.get("WSDENGINE_DB") or Path(urls.DEFAULT).exists():
         return db
     import platformdirs
@@ -71,7 +74,7 @@ def lexicon_only(db: Address, name: str | None, progress: Progress) -> Iterator[
 
 
 def find_corpus(database: Database, name: str | None, run: int | None = None) -> CorpusRow:
-    """By name or by one of its runs; with neither, the only one."""
+    """Find a corpus by its name or by one of its runs. With neither, there must be only one."""
     with database.read() as session:
         if run is None:
             return corpora.find(session, name)

@@ -1,4 +1,4 @@
-"""Verbs that put methods to the test. None of them stores text or changes the current run."""
+"""Functions that test methods. None of them stores text or changes the current run."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -82,7 +82,7 @@ def evaluate(
 
 @contextmanager
 def open_workbench(db: Address, lexicon: str | None, progress: Progress) -> Iterator[Workbench]:
-    """That of a `Disambiguator`, so that what is measured is what users get from one."""
+    """Open a `Disambiguator`'s workbench, so that what is measured is what users get."""
     disambiguator = Disambiguator(db=db, lexicon=lexicon, method="first-sense", progress=progress)
     with disambiguator:
         yield disambiguator._workbench

@@ -52,7 +52,10 @@ def _assignment(token: Token) -> Assignment | None:
 
 
 def _key(token: Token) -> Any:
-    """It has the form of an extension's key, so that spaCy moves it when it cuts or joins docs."""
+    """The key of a token's assignment in `doc.user_data`.
+
+    It has the form of an extension's key, so that spaCy moves it when it cuts or joins docs.
+    """
     return "._.", _FIELDS, token.idx, None
 
 
@@ -113,7 +116,7 @@ class SenseComponent:
             yield doc
 
     def _document(self, doc: Doc) -> Document:
-        """With the pipeline's own tags and lemmas, if it has given both."""
+        """A spaCy doc as our `Document`, with the pipeline's tags and lemmas if it has both."""
         from wsdengine.text.segmenting import sentences
         from wsdengine.text.tagging.spacy_tags import doc_marks
 

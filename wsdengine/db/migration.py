@@ -15,7 +15,7 @@ VERSION_TABLE = "wsdengine_version"
 
 
 def revisions() -> list[str]:
-    """From the files' names: importing Alembic to ask would slow every command."""
+    """List the migrations from their files' names, as importing Alembic slows every command."""
     return sorted(path.name[:4] for path in (bundle.ROOT / "alembic/versions").glob("*.py"))
 
 

@@ -25,7 +25,7 @@ UNDO = "undo"
 
 @dataclass(frozen=True)
 class Correction:
-    """`sense` is a sense's name, "none" for a word that has none, or "undo"."""
+    """A user's answer for one word. `sense` is a sense's name, "none" for no sense, or "undo"."""
 
     document: str
     start_char: int

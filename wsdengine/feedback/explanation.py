@@ -68,7 +68,10 @@ def named(method: Method, batch: Batch, word: str | None) -> np.ndarray:
 
 
 def explain(method: Method, batch: Batch, wanted: np.ndarray) -> Iterator[Explanation]:
-    """For the targets that `wanted` flags. All are scored, since they are each other's evidence."""
+    """Explain the targets that `wanted` flags.
+
+    All the batch's targets are scored, since they are evidence for each other.
+    """
     batch = method.candidates(batch)
     is_scored = deciding.is_scored(method, batch)
     scored = batch.only(is_scored)

@@ -34,7 +34,10 @@ def listing(session: Session, corpus: CorpusRow) -> list[Rule]:
 def add(
     session: Session, corpus: CorpusRow, lemma: str, sense_name: str, pos: str | None
 ) -> list[Rule]:
-    """With no `pos`, a sense settles its own part of speech, and "none" settles them all."""
+    """Store a rule for a word.
+
+    With no `pos`, a sense settles its own part of speech, and "none" settles them all.
+    """
     lemma = lemma_form(lemma)
     possible = _parts_of_speech(session, corpus, lemma)
     if sense_name.strip().lower() == naming.NONE:

@@ -13,7 +13,10 @@ _LARGEST_OFFSET = 2**31 - 1
 
 
 class Span(NamedTuple):
-    """`entry_id` is the analysis's reading of it, and `source_id` its id in its file."""
+    """A word or multiword at one place in a document.
+
+    `entry_id` is the entry that the analysis found there, and `source_id` its id in its file.
+    """
 
     start_char: int
     word: str

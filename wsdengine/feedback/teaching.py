@@ -51,7 +51,7 @@ def lessons_of(session: Session, corpus: CorpusRow, untaught: Method) -> list[Le
 
 
 def _thinned(targets: list[_CorrectedTarget]) -> list[_CorrectedTarget]:
-    """By word. Of a word with very many, evenly spaced ones are kept."""
+    """Limit the corrections of each word. If it has very many, evenly spaced ones are kept."""
     of_entry = defaultdict(list)
     for target in targets:
         of_entry[target.entry_id].append(target)

@@ -107,8 +107,9 @@ class _Origin:
 
 
 class Batch:
-    """`candidates` groups the flat per-candidate arrays by target.
+    """Some passages as a method sees them: their targets, and each target's candidate senses.
 
+    The arrays about candidates are flat, and `candidates` groups them by target.
     `count` is how often a sense was tagged. `rank` is its place among its own lemma's senses, so
     where two lemmas compete each has a first sense.
     """
@@ -179,7 +180,10 @@ class Batch:
         return Batch(self._origin, self.targets, listed)
 
     def with_candidates(self, owner: np.ndarray, sense: np.ndarray, synset: np.ndarray) -> "Batch":
-        """Each sense follows the candidates of its `owner`, as an uncounted sense of that lemma."""
+        """A copy of the batch with more candidates.
+
+        Each new sense follows the candidates of its `owner`, as an uncounted sense of that lemma.
+        """
         extra = Candidates(
             target=owner,
             entry=self.targets.entry[owner],

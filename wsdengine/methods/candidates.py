@@ -15,7 +15,10 @@ _ANY_CASE = Kind.COMMON | Kind.PROPER | Kind.BODY
 
 @dataclass(frozen=True)
 class Targets:
-    """In text order. `passage` is a position in the batch's passages. See `Words` for the rest."""
+    """The words that are to get a sense, in text order, with an array for each property.
+
+    `passage` is a position in the batch's passages. `Words` describes the other arrays.
+    """
 
     passage: np.ndarray
     sentence: np.ndarray

@@ -56,7 +56,7 @@ class Settings:
 def settings(
     method: MethodName, given: Mapping[str, Any] | None, language: Language | None = None
 ) -> Settings:
-    """With no method named, the most accurate one for the language."""
+    """Find a method and check its options. The default is the language's most accurate one."""
     is_english = language is None or language.code == ENGLISH
     chosen = _method_class(method or ("hybrid" if is_english else "gloss-dfr"))
     checked = options.parse(chosen.name, chosen.Options, given or {})

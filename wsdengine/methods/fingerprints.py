@@ -138,13 +138,13 @@ def _is_code(value: object) -> bool:
 
 
 def _names_in(code: CodeType) -> set[str]:
-    """Also those in the lambdas, comprehensions and functions inside it."""
+    """The globals and attributes that code names, also in the functions inside it."""
     inner = [constant for constant in code.co_consts if isinstance(constant, CodeType)]
     return set(code.co_names).union(*map(_names_in, inner))
 
 
 def _names_written_to(tree: ast.AST) -> set[str]:
-    """`seen` for `global seen`, `seen[word] = 1`, `self.seen[word] = 1` or `seen.add(word)`."""
+    """The names that code changes, as in `global seen`, `seen[word] = 1` or `seen.add(word)`."""
     names: set[str] = set()
     for node in ast.walk(tree):
         match node:

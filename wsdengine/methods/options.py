@@ -112,7 +112,7 @@ def _type_of(field: dataclasses.Field[Any], declared: type) -> Any:
 
 
 def _converted(value: object, kind: Any) -> Any:
-    """`value` as a `kind`, or a ValueError that says what would be valid."""
+    """Convert an option's value to its type, or raise a ValueError that says what is valid."""
     import pydantic
 
     config = pydantic.ConfigDict(arbitrary_types_allowed=True, coerce_numbers_to_str=True)

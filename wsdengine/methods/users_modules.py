@@ -58,7 +58,7 @@ class UsersModules:
         return True
 
     def add_imports(self, tree: ast.AST, package: str | None) -> None:
-        """Also the imports inside functions, which may not have run yet."""
+        """Add the user's modules that some code imports, also inside its functions."""
         for node in ast.walk(tree):
             names = []
             if isinstance(node, ast.Import):

@@ -43,7 +43,7 @@ def insert_decisions(
 
 
 def _probability_columns(decisions: Decisions) -> dict[str, np.ndarray]:
-    """Those that the method gives, with each probability as the integer that is stored."""
+    """The columns of probabilities that the method fills, as the integers that are stored."""
     columns = {}
     if decisions.confidence is not None:
         columns["confidence"] = _scaled(decisions.confidence)

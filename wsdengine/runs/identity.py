@@ -49,7 +49,7 @@ class Ingredients(NamedTuple):
         return files.digest(json.dumps(self._asdict(), sort_keys=True))
 
     def differs_only_in_lessons(self, earlier: "Ingredients") -> bool:
-        """If so, a word whose lessons are the same has the same answers."""
+        """Whether a word whose lessons are unchanged has the same answers in both runs."""
         if earlier.lessons and earlier.learning != LEARNING_VERSION:
             return False
         return self._replace(lessons=earlier.lessons, learning=earlier.learning) == earlier
@@ -79,7 +79,7 @@ class Ingredients(NamedTuple):
 
 
 def _decisive(options: dict[str, Any], model: str | None) -> dict[str, Any]:
-    """As they come back from JSON, so that they compare equal with a stored run's."""
+    """The options that can change an answer, as JSON would return them from a stored run."""
     ignored = MODEL_PATH_OPTIONS if model else ()
     kept = {name: value for name, value in options.items() if name not in ignored}
     return dict(json.loads(json.dumps(kept)))

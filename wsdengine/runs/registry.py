@@ -121,7 +121,7 @@ def find_or_start(session: Session, corpus_id: int, settings: Settings, worker: 
 
 
 def why_new(session: Session, run_id: int) -> list[str]:
-    """For a run that has never been shown, what sets it apart from its corpus's current run."""
+    """Say what sets a new run apart from its corpus's current one. An old run gives nothing."""
     run = find(session, run_id)
     shown = current(session, run.corpus_id)
     if shown is None or shown.id == run.id or run.published_batch or not run.ingredients:

@@ -76,7 +76,7 @@ class Rescoring(Scoring):
     def _taught_targets(
         self, session: Session, method: Method, passage_ids: list[int]
     ) -> Batch | None:
-        """With the targets that share a candidate with them, as those are evidence for them."""
+        """Read the taught words, and those that share a candidate and so are evidence for them."""
         occurrences = session.rows_as(
             _Occurrence,
             "feedback/passages_with_entries",

@@ -32,7 +32,7 @@ class WordRows:
 def analyse_passages(
     passages: Sequence[PassageText], index: EntryIndex, analyser: Callable[[], WordFinder]
 ) -> WordRows:
-    """`analyser` is only called if some passage is raw text, because it loads a model."""
+    """Find the words of passages. `analyser` loads a model, so only raw text calls it."""
     raw = [passage for passage in passages if not passage.is_tokenised]
     tokenised = [passage for passage in passages if passage.is_tokenised]
     joined = JoinedText.of([*raw, *tokenised])

@@ -31,7 +31,7 @@ from wsdengine.runs.worker import Worker, stored_passages
 
 
 class Workbench:
-    """It holds one set of documents at a time. Threads that share it take turns."""
+    """Holds documents in memory while methods score them. Threads that share it take turns."""
 
     def __init__(self, lexicon: Lexicon, tagger: str | None = None) -> None:
         self.lexicon = lexicon
@@ -80,7 +80,7 @@ class Workbench:
                 session.connection.rollback()
 
     def _store(self, documents: Iterable[Document], splitter: Splitter) -> None:
-        """Each text's id is its position."""
+        """Store documents as texts, each with its position as its id."""
         writer = TextWriter(self._session, first_passage_id=1)
         self._count, self.foreign = 0, {}
         for position, document in enumerate(documents):

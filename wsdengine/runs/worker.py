@@ -40,7 +40,7 @@ class StoredPassage(NamedTuple):
 
 
 def stored_passages(session: Session, passage_ids: list[int]) -> list[StoredPassage]:
-    """Those of the passages that still exist, in order."""
+    """Read some passages in order. Those that have been deleted are left out."""
     # Postgres cannot tell the type of an empty list, and no passage has the id 0.
     return session.rows_as(StoredPassage, "bags/passages", passages=passage_ids or [0])
 
@@ -56,7 +56,7 @@ class _Built(NamedTuple):
 
 
 class Worker:
-    """`database` holds the texts. The lexicon may come from another."""
+    """Holds the tagger and the method of one process. `database` holds the texts."""
 
     def __init__(self, database: Database, lexicon: Lexicon, tagger: str | None = None) -> None:
         self.database = database
@@ -93,7 +93,7 @@ class Worker:
         return analyse_passages(passages, self.lexicon.index, self.analyser)
 
     def method_for(self, settings: Settings, statistics: bytes | None) -> Method:
-        """Only the latest method is kept, as each may hold a large model. New lessons reuse it."""
+        """Build a method, or reuse the last one. New lessons do not load its model again."""
         untaught = replace(settings, lessons=None)
         wanted = untaught, settings.method.model_fingerprint(settings.options), statistics
         built = self._built
@@ -120,7 +120,7 @@ class Worker:
         return self._of_run[run.id]
 
     def read_batch(self, session: Session, method: Method, passage_ids: list[int]) -> Batch:
-        """Of those of the passages that still exist and are analysed."""
+        """Read some passages as a batch. Those that are deleted or not analysed are left out."""
         passages = stored_passages(session, passage_ids)
         passages = [passage for passage in passages if passage.analysis is not None]
         if {passage.analysis for passage in passages} - {self.analysis}:

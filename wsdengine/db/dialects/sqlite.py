@@ -297,7 +297,7 @@ class Sqlite(Dialect):
 def _insert_values(
     connection: sa.Connection, table: sa.Table, columns: Sequence[str], values: list[Any]
 ) -> None:
-    """`values` holds the rows end to end."""
+    """Insert rows, whose values follow one another in one flat list."""
     # A failure ends the whole transaction. OR FAIL spares SQLite from preparing to undo only the
     # statement, for which it would copy every page that the statement touches.
     head = f"INSERT OR FAIL INTO {table.name} ({', '.join(columns)}) VALUES "

@@ -40,7 +40,7 @@ class Lesson:
 
 
 def to_json(lessons: Iterable[Lesson]) -> str | None:
-    """None if there are none, as for a run that was never taught."""
+    """Lessons as a run stores them. With no lessons it is None, as in an untaught run."""
     records = [asdict(lesson) for lesson in lessons]
     return json.dumps(records, ensure_ascii=False, separators=(",", ":")) if records else None
 
@@ -50,7 +50,7 @@ def from_json(stored: str | None) -> list[Lesson]:
 
 
 def by_word(lessons: Iterable[Lesson]) -> dict[tuple[str, str], list[Lesson]]:
-    """By lemma and part of speech."""
+    """Group lessons by their lemma and part of speech."""
     grouped = defaultdict(list)
     for lesson in lessons:
         grouped[lesson.lemma, lesson.pos].append(lesson)

@@ -26,7 +26,7 @@ _NO_SENSE = Sense(key=None, id=NO_SENSE, synset_id=0, entry_id=None, examples=""
 
 
 def senses_in(all_lessons: list[Lesson], lexicon: Lexicon) -> dict[str | None, Sense]:
-    """By key, the senses that the lessons name and that are in the lexicon."""
+    """Look up the senses that the lessons name, by key. Any that the lexicon lacks is omitted."""
     keys = {key for lesson in all_lessons for key in (lesson.sense_key, *lesson.untaught)}
     wanted = sorted(key for key in keys if key is not None)
     senses = [_NO_SENSE]

@@ -15,7 +15,10 @@ _MODIFIER_RELATIONS = ("antonym", "similar")
 
 
 def model_function(model: Any) -> Model:
-    """`model` is a built-in's name, a SciPy distribution as text or an object, or a function."""
+    """The function that the option `model` stands for.
+
+    The option is a built-in's name, a SciPy distribution as text or as an object, or a function.
+    """
     if isinstance(model, str):
         return MODELS[model] if model in MODELS else _written_distribution(model)
     if hasattr(model, "dist"):  # a SciPy distribution with its parameters filled in
@@ -28,7 +31,7 @@ def model_function(model: Any) -> Model:
 
 
 def divergence_function(divergence: Any) -> Divergence:
-    """`divergence` is a built-in's name or a function."""
+    """The function that the option `divergence` stands for: a built-in by name, or the user's."""
     if isinstance(divergence, str) and divergence in DIVERGENCES:
         return DIVERGENCES[divergence]
     if not callable(divergence):
