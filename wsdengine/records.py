@@ -8,6 +8,13 @@ from typing import Any, Final, NamedTuple
 DECIDED_BY = ("context", "only-sense", "fallback", "baseline", "correction", "rule")
 CONTEXT, ONLY_SENSE, FALLBACK, BASELINE, CORRECTION, RULE = range(len(DECIDED_BY))
 
+ORIGINS = ("wordnet", "supplement", "own")
+"""Whose a sense can be: the wordnet's, the supplement's, or the user's own."""
+WORDNET, SUPPLEMENT, OWN = range(len(ORIGINS))
+
+ALL_SENSES, WORDNET_ONLY = "all", "wordnet"
+"""The values of the option `senses`. The second leaves the supplement out."""
+
 NO_SENSE = 0
 """The sense id with which a method says that a word has no sense."""
 
@@ -170,3 +177,6 @@ class Assignment:
     supersense_confidence: float | None = None
     second_sense_key: str | None = None
     second_confidence: float | None = None
+    meaning: str | None = None
+    meaning_confidence: float | None = None
+    origin: str | None = None

@@ -13,6 +13,9 @@ SELECT 'senses have no entry or synset', COUNT(*) FROM senses s
 WHERE NOT EXISTS (SELECT 1 FROM entries e WHERE e.id = s.entry_id)
     OR NOT EXISTS (SELECT 1 FROM synsets y WHERE y.id = s.synset_id)
 UNION ALL
+SELECT 'senses have no meaning', COUNT(*) FROM senses s
+WHERE NOT EXISTS (SELECT 1 FROM meanings m WHERE m.sense_id = s.id)
+UNION ALL
 SELECT 'words have no sentence', COUNT(*) FROM words w
 WHERE NOT EXISTS (
     SELECT 1 FROM sentence_spans s WHERE s.text_id = w.text_id AND s.number = w.sentence)

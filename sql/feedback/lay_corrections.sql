@@ -1,12 +1,12 @@
 -- A row of run 0 for each correction in some texts, unless its sense has left the lexicon.
 INSERT INTO assignments (
     text_id, run_id, start_char, batch_id, sentence, sense_id, confidence, supersense_confidence,
-    decided_by, word, source_id)
+    meaning_confidence, decided_by, word, source_id)
 SELECT text_id, 0, start_char, 0, sentence, sense_id, ${confidence_scale}, ${confidence_scale},
-    ${correction}, word, source_id
+    ${confidence_scale}, ${correction}, word, source_id
 FROM (
     SELECT k.*, (
-        SELECT MAX(s.id) FROM senses s
+        SELECT MAX(COALESCE(s.replaced_by, s.id)) FROM senses s
         WHERE s.key = k.sense_key AND s.lexicon_id = c.lexicon_id AND NOT s.is_retired
     ) AS sense_id
     FROM corpora c CROSS JOIN corrected_spans k

@@ -2,7 +2,7 @@
 SELECT r.id AS run, r.method, c.id AS corpus_id, c.name AS corpus, c.lexicon_id, a.text_id,
     t.name AS document, a.sentence, a.start_char, a.word, a.sense_id, a.confidence,
     a.decided_by, a.source_id, a.run_id AS owner,
-    a.supersense_confidence, a.second_sense_id, a.second_confidence
+    a.supersense_confidence, a.second_sense_id, a.second_confidence, a.meaning_confidence
 FROM corpora c
 JOIN runs r ON r.corpus_id = c.id
 JOIN texts t ON t.corpus_id = c.id AND t.state = ${live}

@@ -30,7 +30,7 @@ def test_the_views_show_each_target_once(db, docs):
         "corpus", "document", "sentence", "start_char", "end_char", "word", "lemma", "pos",
         "sense_key", "synset_id", "ili", "supersense", "definition", "confidence", "decided_by",
         "method", "lexicon", "source_id", "synset", "supersense_confidence", "second_sense_key",
-        "second_confidence",
+        "second_confidence", "meaning", "meaning_confidence", "origin",
     ]  # fmt: skip
     assert len(found) == summary.assignments > 100
     assert {(row["corpus"], row["method"], row["confidence"]) for row in found} == {

@@ -8,7 +8,7 @@ from itertools import chain, islice
 from typing import Any, NamedTuple, TypedDict, Unpack
 
 from wsdengine.api import sources
-from wsdengine.api.choosing import lexicon_of, tagger_of
+from wsdengine.api.choosing import lexicon_of, senses_of, tagger_of
 from wsdengine.api.opening import find_corpus, opened
 from wsdengine.api.sources import Documents
 from wsdengine.corpus import corpora, naming
@@ -20,14 +20,14 @@ from wsdengine.corpus.readers.base import ReadOptions
 from wsdengine.corpus.sections import Splitter
 from wsdengine.corpus.sync import sync
 from wsdengine.db import urls
+from wsdengine.db.database import Database
 from wsdengine.db.rows import CorpusRow
 from wsdengine.db.urls import Address
 from wsdengine.errors import InputError, unknown
 from wsdengine.files import PathLike
-from wsdengine.lexicon.lexicon import Lexicon
 from wsdengine.methods import catalogue
 from wsdengine.methods.catalogue import MethodName
-from wsdengine.records import Problem, Progress, no_progress
+from wsdengine.records import WORDNET_ONLY, Document, Problem, Progress, no_progress
 from wsdengine.runs import registry
 from wsdengine.runs.pipeline import Outcome, Pipeline
 from wsdengine.runs.worker import Worker
@@ -38,6 +38,8 @@ class IngestOptions(TypedDict, total=False):
 
     corpus: str | None
     lexicon: str | None
+    senses: str | None
+    """`wordnet` leaves the supplement out, and `all` brings it back. The corpus remembers it."""
     prune: bool
     replace: bool
     """Lets records from Python take the place of stored ones with the same ids."""
@@ -133,6 +135,7 @@ def run(
     db: Address = None,
     method: MethodName = None,
     options: Mapping[str, Any] | None = None,
+    senses: str | None = None,
     workers: int | None = None,
     scheduler: str | None = None,
     progress: Progress = no_progress,
@@ -140,10 +143,24 @@ def run(
     """Choose senses for a corpus that is already stored."""
     job = _Job(workers, scheduler, progress)
     with opened(db) as database:
-        row = find_corpus(database, corpus)
-        lexicon = Lexicon(database, row.lexicon_id, progress)
-        worker = Worker(database, lexicon, row.tagger)
-        return job.annotate(_Corpus(row, worker, Summary(row.name, lexicon.name)), method, options)
+        row = _with_senses(database, find_corpus(database, corpus), senses)
+        worker = Worker.for_corpus(database, row, progress)
+        summary = Summary(row.name, worker.lexicon.name)
+        return job.annotate(_Corpus(row, worker, summary), method, options)
+
+
+def _with_senses(database: Database, corpus: CorpusRow, named: str | None) -> CorpusRow:
+    """The corpus, once it has been told to remember the choice of senses that the user named."""
+    senses = senses_of(corpus, named)
+    if named and senses != corpus.senses:
+        with database.write() as session:
+            corpora.set_senses(session, corpus.id, senses)
+    return corpus._replace(senses=senses)
+
+
+def _is_test_set(documents: Sequence[Document]) -> bool:
+    """Whether documents mark their targets with ids, which a gold key gives WordNet's senses."""
+    return any(word.source_id for document in documents for word in document.given_words or ())
 
 
 @contextmanager
@@ -152,6 +169,8 @@ def _ingested(
 ) -> Iterator[_Corpus]:
     if unexpected := set(given).difference(IngestOptions.__annotations__):
         raise unknown("argument", min(unexpected), IngestOptions.__annotations__)
+    senses = given.get("senses")
+    senses_of(None, senses)  # A mistake should not wait for the documents to be stored.
     notes, prune = Notes(), given.get("prune", False)
     added = AddedMetadata(
         given.get("name_pattern"), given.get("metadata"), given.get("metadata_key", "document")
@@ -187,6 +206,9 @@ def _ingested(
             row = corpora.named(session, name)
         if row is None:
             raise sources.nothing_read(notes)
+        if senses is None and row.senses is None and _is_test_set(first):
+            senses = WORDNET_ONLY
+        row = _with_senses(database, row, senses)
         summary = Summary(
             corpus=name,
             lexicon=lexicon.name,
@@ -201,7 +223,9 @@ def _ingested(
             without_metadata=added.unmatched,
             without_metadata_examples=added.unmatched_examples,
         )
-        yield _Corpus(row, worker, summary)
+        yield _Corpus(
+            row, worker.without_supplement() if row.senses == WORDNET_ONLY else worker, summary
+        )
 
 
 def _read_options(given: IngestOptions, db: Address) -> ReadOptions:
@@ -236,6 +260,7 @@ class _Job:
         with worker.database.read() as session:
             settings = registry.settings_for(session, corpus.row, method, options, worker.language)
         settings.method.check_lexicon(worker.lexicon)
+        corpus = corpus._replace(worker=worker.suited_to(settings.method))
         corpus.summary.method = settings.name
         corpus.summary.lessons = registry.count_lessons(settings.lessons)
         return self._summarise(corpus, self._pipeline(corpus).annotate(settings))

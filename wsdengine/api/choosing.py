@@ -1,11 +1,11 @@
-"""Settle on a lexicon and a tagger, from what the user named and what a corpus already has."""
+"""Settle on a lexicon, its senses and a tagger, from what the user named and a corpus has."""
 
 from wsdengine.api.opening import ensure_lexicon
 from wsdengine.db.database import Database
 from wsdengine.db.rows import CorpusRow
-from wsdengine.errors import InputError
+from wsdengine.errors import InputError, unknown
 from wsdengine.lexicon.lexicon import Lexicon
-from wsdengine.records import Progress
+from wsdengine.records import ALL_SENSES, WORDNET_ONLY, Progress
 
 BUILT_IN_TAGGER = "built-in"
 
@@ -16,13 +16,20 @@ def lexicon_of(
     """A corpus keeps its lexicon for good. Also returns its origin, if it had to be loaded."""
     if corpus is None:
         return ensure_lexicon(database, named, progress)
-    lexicon = Lexicon(database, corpus.lexicon_id, progress)
+    lexicon = Lexicon(database, corpus.lexicon_id, progress, corpus.id)
     if named and ensure_lexicon(database, named, progress)[0].id != lexicon.id:
         raise InputError(
             f"Corpus {corpus.name} uses {lexicon.name}, and keeps it. "
             f"For {named}, name a new --corpus."
         )
     return lexicon, None
+
+
+def senses_of(corpus: CorpusRow | None, named: str | None) -> str:
+    """A corpus keeps its choice of senses until another is named."""
+    if named not in (None, ALL_SENSES, WORDNET_ONLY):
+        raise unknown("choice of senses", named, (ALL_SENSES, WORDNET_ONLY))
+    return named or (corpus.senses if corpus else None) or ALL_SENSES
 
 
 def tagger_of(corpus: CorpusRow | None, named: str | None) -> str | None:

@@ -8,7 +8,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from wsdengine.api.choosing import lexicon_of, tagger_of
+from wsdengine.api.choosing import lexicon_of, senses_of, tagger_of
 from wsdengine.api.opening import find_corpus, lexicon_home, opened
 from wsdengine.corpus import tokens
 from wsdengine.corpus.sections import Splitter
@@ -19,7 +19,7 @@ from wsdengine.errors import InputError
 from wsdengine.lexicon.lexicon import Lexicon
 from wsdengine.methods import catalogue
 from wsdengine.methods.catalogue import MethodName, Settings
-from wsdengine.records import Assignment, Document, Progress, no_progress
+from wsdengine.records import WORDNET_ONLY, Assignment, Document, Progress, no_progress
 from wsdengine.runs import pipeline, registry
 from wsdengine.runs.workbench import Workbench
 
@@ -40,6 +40,7 @@ class Disambiguator:
         *,
         db: Address = None,
         lexicon: str | None = None,
+        senses: str | None = None,
         method: MethodName = None,
         options: Mapping[str, Any] | None = None,
         lessons: str | None = None,
@@ -51,6 +52,9 @@ class Disambiguator:
         with opened(lexicon_home(db), create=lessons is None) as database:
             teacher = None if lessons is None else find_corpus(database, lessons)
             wordnet = lexicon_of(database, teacher, lexicon, progress)[0]
+            self._senses = senses_of(teacher, senses)
+            if self._senses == WORDNET_ONLY:
+                wordnet = wordnet.without_supplement()
             self._workbench = self._new_workbench(wordnet, tagger_of(teacher, tagger))
             if teacher is None:
                 self._settings = catalogue.settings(method, options, self._workbench.language)
@@ -96,6 +100,7 @@ class Disambiguator:
         return {
             "db": self._workbench.lexicon.database.url.render_as_string(hide_password=False),
             "lexicon": self._workbench.lexicon.name,
+            "senses": self._senses,
             "tagger": self._workbench.tagger,
             "language": self._language,
             "settings": self._settings,

@@ -22,6 +22,7 @@ def explain(
     options: Mapping[str, Any] | None = None,
     db: Address = None,
     lexicon: str | None = None,
+    senses: str | None = None,
     tagger: str | None = None,
     language: str | None = None,
     progress: Progress = no_progress,
@@ -32,6 +33,7 @@ def explain(
         options=options,
         db=db,
         lexicon=lexicon,
+        senses=senses,
         tagger=tagger,
         language=language,
         progress=progress,
@@ -59,6 +61,7 @@ def explain_stored(
     with stored_run(db, corpus, run) as stored:
         bench = shared_workbench(stored.lexicon, stored.corpus.tagger)
         with bench.lock, closing(bench):
+            worker = bench.worker.like(stored.run)
             return stored_explanation.explain(
-                stored, bench.worker, document, start_char, with_overrides=run is None
+                stored, worker, document, start_char, with_overrides=run is None
             )

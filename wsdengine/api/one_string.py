@@ -30,7 +30,7 @@ def shared_workbench(lexicon: Lexicon, tagger: str | None) -> Workbench:
                 continue
             if bench.lexicon.row != lexicon.row:
                 _workbenches.remove(bench)
-            elif bench.tagger == tagger:
+            elif bench.tagger == tagger and bench.lexicon.answers_like(lexicon):
                 _workbenches.remove(bench)
                 wanted = bench
         wanted = wanted or Workbench(lexicon, tagger)
@@ -54,6 +54,7 @@ def disambiguate(
     options: Mapping[str, Any] | None = None,
     db: Address = None,
     lexicon: str | None = None,
+    senses: str | None = None,
     tagger: str | None = None,
     language: str | None = None,
     progress: Progress = no_progress,
@@ -64,6 +65,7 @@ def disambiguate(
         options=options,
         db=db,
         lexicon=lexicon,
+        senses=senses,
         tagger=tagger,
         language=language,
         progress=progress,

@@ -7,11 +7,11 @@ from pathlib import Path
 
 from wsdengine.corpus import corpora
 from wsdengine.db import migration, tables, urls
-from wsdengine.db.database import Database
+from wsdengine.db.database import Database, retry
 from wsdengine.db.rows import CorpusRow, LexiconRow
 from wsdengine.db.urls import Address
 from wsdengine.errors import DatabaseError, InputError, LexiconError
-from wsdengine.lexicon import catalogue
+from wsdengine.lexicon import catalogue, grouping
 from wsdengine.lexicon.lexicon import Lexicon
 from wsdengine.records import Progress, no_progress
 from wsdengine.results.stored import Stored
@@ -22,7 +22,24 @@ from wsdengine.runs import registry
 def opened(db: Address, create: bool = False) -> Iterator[Database]:
     with closing(Database(db, create)) as database:
         migration.ensure_current(database, create)
+        _ensure_dictionary(database)
         yield database
+
+
+def _ensure_dictionary(database: Database) -> None:
+    """The last step of an upgrade. It is not a migration, since any release may edit the words."""
+    with database.read() as session:
+        outdated = grouping.outdated(session)
+    if not outdated:
+        return
+    from wsdengine.lexicon import loading
+
+    try:
+        retry(lambda: loading.renew_dictionary(database))
+    except DatabaseError as error:
+        # A database that cannot be written to still answers, with the dictionary that it has.
+        if not all(lexicon.dictionary for lexicon in outdated):
+            raise DatabaseError(f"The database's upgrade could not be finished. {error}") from error
 
 
 def lexicon_home(db: Address) -> Address:
@@ -94,7 +111,7 @@ def stored_run(
 ) -> Iterator[Stored]:
     with opened(db) as database:
         row = find_corpus(database, corpus, run)
-        lexicon = Lexicon(database, row.lexicon_id)
+        lexicon = Lexicon(database, row.lexicon_id, corpus_id=row.id)
         with database.read() as session:
             # It is read again, so that its current run is the one that this transaction sees.
             yield Stored(session, lexicon, corpora.find(session, row.name), run, progress)

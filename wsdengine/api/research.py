@@ -15,7 +15,7 @@ from wsdengine.evaluation.marking import DIVISIONS, SUPERSENSE, Evaluation, Mark
 from wsdengine.files import PathLike, existing
 from wsdengine.methods import catalogue
 from wsdengine.methods.catalogue import MethodName
-from wsdengine.records import Progress, no_progress
+from wsdengine.records import WORDNET_ONLY, Progress, no_progress
 from wsdengine.runs.workbench import Workbench
 
 
@@ -81,9 +81,13 @@ def evaluate(
 
 
 @contextmanager
-def open_workbench(db: Address, lexicon: str | None, progress: Progress) -> Iterator[Workbench]:
+def open_workbench(
+    db: Address, lexicon: str | None, progress: Progress, senses: str = WORDNET_ONLY
+) -> Iterator[Workbench]:
     """Open a `Disambiguator`'s workbench, so that what is measured is what users get."""
-    disambiguator = Disambiguator(db=db, lexicon=lexicon, method="first-sense", progress=progress)
+    disambiguator = Disambiguator(
+        db=db, lexicon=lexicon, senses=senses, method="first-sense", progress=progress
+    )
     with disambiguator:
         yield disambiguator._workbench
 

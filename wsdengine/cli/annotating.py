@@ -6,7 +6,7 @@ from typer import Argument, Option
 
 import wsdengine
 from wsdengine.cli import output, summaries
-from wsdengine.cli.parameters import Corpus, Db, Lexicon, Method, Set, group, pairs
+from wsdengine.cli.parameters import Corpus, Db, Lexicon, Method, SenseChoice, Set, group, pairs
 from wsdengine.corpus.formats import FORMATS
 from wsdengine.errors import InputError
 from wsdengine.records import SqlSource
@@ -74,6 +74,7 @@ def annotate(
     db: Db = None,
     corpus: NewCorpus = None,
     lexicon: Lexicon = None,
+    senses: SenseChoice = None,
     method: Method = None,
     options: Set = None,
     format: Format = None,
@@ -101,6 +102,7 @@ def annotate(
             db=db,
             corpus=corpus,
             lexicon=lexicon,
+            senses=senses,
             method=method,
             options=pairs(options),
             format=format,
@@ -126,6 +128,7 @@ def ingest(
     db: Db = None,
     corpus: NewCorpus = None,
     lexicon: Lexicon = None,
+    senses: SenseChoice = None,
     format: Format = None,
     encoding: Encoding = None,
     text_column: TextColumn = None,
@@ -148,6 +151,7 @@ def ingest(
             db=db,
             corpus=corpus,
             lexicon=lexicon,
+            senses=senses,
             format=format,
             encoding=encoding,
             text_column=text_column or "text",
@@ -172,6 +176,7 @@ def run(
     corpus: Corpus = None,
     method: Method = None,
     options: Set = None,
+    senses: SenseChoice = None,
     workers: Workers = None,
     scheduler: Scheduler = None,
 ) -> None:
@@ -184,6 +189,7 @@ def run(
             db=db,
             method=method,
             options=pairs(options),
+            senses=senses,
             workers=workers,
             scheduler=scheduler,
             progress=progress,

@@ -9,9 +9,21 @@ import wsdengine
 from wsdengine import files
 from wsdengine.cli import output
 from wsdengine.cli.annotating import Language, Tagger
-from wsdengine.cli.parameters import Db, Format, Lexicon, Method, Output, Set, group, pairs
+from wsdengine.cli.parameters import (
+    Db,
+    Format,
+    Lexicon,
+    Method,
+    Output,
+    SenseChoice,
+    Set,
+    group,
+    pairs,
+)
 
 app = group()
+
+_SHOWN = ("word", "meaning", "meaning_confidence", "synset", "confidence", "definition")
 
 
 @app.command()
@@ -21,6 +33,7 @@ def disambiguate(
     options: Set = None,
     db: Db = None,
     lexicon: Lexicon = None,
+    senses: SenseChoice = None,
     language: Language = None,
     tagger: Tagger = None,
     format: Output = Format.TABLE,
@@ -35,8 +48,9 @@ def disambiguate(
             options=pairs(options),
             db=db,
             lexicon=lexicon,
+            senses=senses,
             language=language,
             tagger=tagger,
             progress=progress,
         )
-    output.records(assignments, format, ("word", "synset", "sense_key", "confidence", "definition"))
+    output.records(assignments, format, _SHOWN)

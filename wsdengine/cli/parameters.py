@@ -29,6 +29,10 @@ Corpus = Annotated[str | None, Option(metavar="NAME", help="Needed if there are 
 Lexicon = Annotated[
     str | None, Option(metavar="ID", help="Such as omw-en:2.0. Default: the first English one.")
 ]
+SenseChoice = Annotated[
+    str | None,
+    Option(metavar="all|wordnet", help="wordnet leaves out the supplement's modern senses."),
+]
 Method = Annotated[str | None, Option(metavar="NAME", help=METHODS)]
 Set = Annotated[
     list[str] | None,

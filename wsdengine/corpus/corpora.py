@@ -47,6 +47,10 @@ def set_tagger(session: Session, corpus_id: int, tagger: str | None) -> None:
     session.execute(tables.corpora.update().filter_by(id=corpus_id).values(tagger=tagger))
 
 
+def set_senses(session: Session, corpus_id: int, senses: str) -> None:
+    session.execute(tables.corpora.update().filter_by(id=corpus_id).values(senses=senses))
+
+
 def live_text(session: Session, corpus: CorpusRow, document: str) -> Any:
     """The row of `texts` that the views show for a document."""
     query = tables.texts.select().filter_by(corpus_id=corpus.id, name=document)
@@ -89,6 +93,6 @@ def drop(session: Session, corpus: CorpusRow) -> None:
     texts.remove(session, session.values(text_ids))
     run_ids = sa.select(tables.runs.c.id).filter_by(corpus_id=corpus.id)
     session.execute(tables.batches.delete().where(tables.batches.c.run_id.in_(run_ids)))
-    for table in (tables.runs, tables.problems, tables.rules):
+    for table in (tables.runs, tables.problems, tables.rules, tables.own_meanings):
         session.execute(table.delete().filter_by(corpus_id=corpus.id))
     session.execute(tables.corpora.delete().filter_by(id=corpus.id))

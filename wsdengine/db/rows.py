@@ -14,6 +14,8 @@ class LexiconRow(NamedTuple):
     extends_id: int | None
     counts_from: str | None
     glosses_from: str | None
+    supplement_id: int | None
+    dictionary: str | None
 
 
 class CorpusRow(NamedTuple):
@@ -22,6 +24,7 @@ class CorpusRow(NamedTuple):
     lexicon_id: int
     current_run_id: int | None
     tagger: str | None
+    senses: str | None
 
 
 class RunRow(NamedTuple):

@@ -84,6 +84,8 @@ lexicons = Table(
     optional("extends_id", Integer, sa.ForeignKey("lexicons.id")),
     optional("counts_from", Text),  # the lexicon that lent its sense counts
     optional("glosses_from", Text),  # the lexicon that lent its glosses
+    optional("supplement_id", Integer),  # the extension that holds the dictionary's new senses
+    optional("dictionary", Text),  # the edition that gave it its supplement and its meanings
     sa.UniqueConstraint("name"),
     sqlite_autoincrement=True,
 )
@@ -137,9 +139,17 @@ senses = Table(
     required("count", Integer),  # of uses in tagged text
     required("kind", SmallInteger),  # a bit of records.Kind
     required("is_retired", Boolean),  # gone from its extension, but kept for rows that use it
+    optional("replaced_by", Integer),  # the user's sense that takes the place of the supplement's
     sa.Index("senses_by_entry", "entry_id"),
     sa.Index("senses_by_synset", "synset_id"),
     sa.Index("senses_by_key", "key"),
+)
+# The name of each sense's meaning. The senses of one entry that share a name are one meaning.
+meanings = Table(
+    "meanings",
+    metadata,
+    key("sense_id", Integer),
+    required("name", Text),
 )
 # The wordnet's own ids of the senses and entries that one load brought. See lexicon/lmf_ids.py.
 lmf_ids = Table(
@@ -213,6 +223,7 @@ LEXICON_TABLES = (
     entries,
     forms,
     senses,
+    meanings,
     lmf_ids,
     sense_relations,
     synset_relations,
@@ -239,6 +250,7 @@ corpora = Table(
     required("lexicon_id", Integer, sa.ForeignKey("lexicons.id")),
     optional("current_run_id", Integer),
     optional("tagger", Text),  # such as spacy:it_core_news_md; NULL for the shipped one
+    optional("senses", Text),  # 'wordnet' leaves the supplement out; NULL is the same as 'all'
     sa.UniqueConstraint("name"),
     sqlite_autoincrement=True,
 )
@@ -401,6 +413,7 @@ assignments = Table(
     optional("supersense_confidence", SmallInteger),
     optional("second_sense_id", Integer),  # the runner-up
     optional("second_confidence", SmallInteger),
+    optional("meaning_confidence", SmallInteger),
     # Led by the batch, so that inserts stay at its end however large it grows. A look-up by
     # sense skips from batch to batch, which the planner's fixed statistics allow.
     only_on("sqlite", sa.Index("assignments_by_batch", "batch_id", "sense_id")),
@@ -409,6 +422,16 @@ assignments = Table(
         "postgresql",
         sa.Index("corrected", "text_id", "start_char", postgresql_where=sa.text("run_id = 0")),
     ),
+    sqlite_with_rowid=False,
+)
+
+# A corpus's own names for the meanings of some senses. They are shown in place of the lexicon's.
+own_meanings = Table(
+    "own_meanings",
+    metadata,
+    key("corpus_id", Integer, sa.ForeignKey("corpora.id")),
+    key("sense_key", Text),
+    required("name", Text),
     sqlite_with_rowid=False,
 )
 

@@ -15,6 +15,7 @@ PUBLIC = (
     "sense_frequencies",
     "hypernyms",
     "synset_words",
+    "sense_meanings",
     "corrections",
     "problems",
 )

@@ -9,7 +9,6 @@ from wsdengine.db.database import Database
 from wsdengine.db.rows import CorpusRow, RunRow
 from wsdengine.errors import InputError
 from wsdengine.feedback import teaching
-from wsdengine.lexicon.lexicon import Lexicon
 from wsdengine.methods import catalogue
 from wsdengine.methods.base import Method
 from wsdengine.methods.catalogue import MethodName, Settings
@@ -52,7 +51,7 @@ class Learner:
         self._started = time.perf_counter()
         self._database, self._corpus = database, corpus
         self._workers, self._progress = workers, progress
-        self._worker = self._worker_for(corpus)
+        self._worker = Worker.for_corpus(database, corpus, progress)
         with database.read() as session:
             self._earlier = registry.current(session, corpus.id)
 
@@ -108,10 +107,6 @@ class Learner:
             )
         return settings
 
-    def _worker_for(self, corpus: CorpusRow) -> Worker:
-        lexicon = Lexicon(self._database, corpus.lexicon_id, self._progress)
-        return Worker(self._database, lexicon, corpus.tagger)
-
     def _pipeline(self, corpus: CorpusRow, worker: Worker) -> Pipeline:
         return Pipeline(worker, corpus.id, self._progress, self._workers)
 
@@ -138,7 +133,8 @@ class Learner:
                 raise InputError(f"{lender.name} learns from itself anyway. Leave out --from.")
             with self._database.read() as session:
                 lent = _by_corpus(registry.current(session, lender.id))
-            untaught = self._build(settings, lender, self._worker_for(lender))
+            worker = Worker.for_corpus(self._database, lender, self._progress)
+            untaught = self._build(settings, lender, worker)
             lent[lender.name] = self._lessons_of(lender, untaught)
             if not any(lent.values()):
                 raise InputError(f"{lender.name} has no corrections to lend. Name another corpus.")

@@ -42,7 +42,7 @@ def borrow_structure(session: Session, content: Content) -> str:
         names[english.id] = synset.name
     content.synset_relations += [
         Relation(names[source], kind, names[target])
-        for source, kind, target in session.rows("lexicon/relations", lexicon=lender.id)
+        for source, kind, target in catalogue.relations(session, lender.id)
         if source in names and target in names
     ]
     return lender.name

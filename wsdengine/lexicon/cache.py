@@ -24,7 +24,7 @@ from wsdengine.db.database import Database
 from wsdengine.db.dialects.sqlite import Sqlite
 from wsdengine.db.rows import LexiconRow
 from wsdengine.errors import WsdError
-from wsdengine.lexicon import catalogue
+from wsdengine.lexicon import catalogue, dictionary
 
 logger = logging.getLogger(__name__)
 
@@ -39,7 +39,7 @@ def _code_digest() -> str:
     """Any change to wsdengine starts a new cache, so nothing in one is ever out of date."""
     package = Path(__file__).parents[1]
     code = [*package.rglob("*.py"), *(bundle.ROOT / "sql").rglob("*.sql")]
-    return files.digest(*(path.read_bytes() for path in sorted(code)))
+    return files.digest(dictionary.digest(), *(path.read_bytes() for path in sorted(code)))
 
 
 def load_digest(source_fingerprint: str) -> str:
@@ -114,8 +114,8 @@ def _copy(source: Path, database: Database) -> LexiconRow | None:
         if catalogue.bases(session):
             return None
         dialect.copy_tables(session.connection, source, tables.LEXICON_TABLES)
-        lexicons = session.rows_as(LexiconRow, tables.lexicons.select())
-        if len(lexicons) != 1:
+        lexicons = catalogue.bases(session)
+        if len(lexicons) != 1 or not _is_as_loaded(lexicons[0]):
             raise WsdError(f"{source} does not hold exactly one lexicon.")
         return lexicons[0]
 

@@ -10,6 +10,11 @@ from wsdengine.db.rows import LexiconRow
 from wsdengine.errors import InputError, unknown
 from wsdengine.text.language import ENGLISH, plain_code
 
+NOTHING_HIDDEN = -1
+"""What a statement takes as :hidden, the id of an extension to leave out, to leave none out."""
+SUPPLEMENT_RANKS = 1000
+"""The supplement's senses are ranked from here, so that they never renumber a user's."""
+
 _NUMBERED_NAME = re.compile(r"(?P<lemma>.+)\.(?P<pos>[nvasr])\.(?P<rank>\d{1,3})")
 
 
@@ -45,6 +50,14 @@ class NamedSense(NamedTuple):
     lemma: str
     pos: str
     ili: str | None
+
+
+class Link(NamedTuple):
+    """A relation between two synsets, or two senses."""
+
+    source_id: int
+    type: str
+    target_id: int
 
 
 def listing(session: Session) -> list[LexiconInfo]:
@@ -84,6 +97,10 @@ def find(session: Session, name: str | None) -> LexiconRow | None:
 
 def named_senses(session: Session, lexicon_id: int) -> list[NamedSense]:
     return session.rows_as(NamedSense, "lexicon/sense_names", lexicon=lexicon_id)
+
+
+def relations(session: Session, lexicon_id: int) -> list[Link]:
+    return session.rows_as(Link, "lexicon/relations", lexicon=lexicon_id, hidden=NOTHING_HIDDEN)
 
 
 def numbered_name(lemma: str, pos: str, rank: int) -> str:

@@ -79,6 +79,8 @@ class Content:
     synsets: dict[str, Synset] = field(default_factory=dict)
     entries: dict[Headword, list[Sense]] = field(default_factory=lambda: defaultdict(list))
     """Each headword's senses, in rank order."""
+    last_ranks: Mapping[Headword, int] = field(default_factory=dict)
+    """In an extension, the rank that each headword's senses follow."""
     forms: set[IrregularForm] = field(default_factory=set)
     synset_relations: list[Relation] = field(default_factory=list)
     sense_relations: list[Relation] = field(default_factory=list)
@@ -116,6 +118,7 @@ def flatten(lexicon: Lmf, base: BaseWords) -> Content:
         licence=lexicon.get("license", ""),
         extends=specifier(extends) if extends else None,
         requires=[specifier(required) for required in lexicon.get("requires", ())],
+        last_ranks=base.last_ranks,
     )
     members = {synset["id"]: synset.get("members", []) for synset in lexicon.get("synsets", ())}
     for synset in _drained(lexicon.get("synsets", [])):
@@ -126,7 +129,7 @@ def flatten(lexicon: Lmf, base: BaseWords) -> Content:
         # Without ranks across spellings, "turkey" comes before "Turkey".
         if len(senses) > 1:
             senses.sort(key=lambda sense: (sense.given_rank, sense.has_capital))
-    _name_synsets(content, members, base)
+    _name_synsets(content, members)
     _merge_spellings(content)
     return content
 
@@ -138,11 +141,11 @@ def _drained(items: list[Lmf]) -> Iterator[Lmf]:
         yield items.pop()
 
 
-def _name_synsets(content: Content, member_ids: Mapping[str, list[str]], base: BaseWords) -> None:
+def _name_synsets(content: Content, member_ids: Mapping[str, list[str]]) -> None:
     """Give each synset its lemmas in the lexicon's order, and an alias from the first."""
     members = defaultdict(list)
     for headword, senses in content.entries.items():
-        for rank, sense in enumerate(senses, base.last_ranks.get(headword, 0) + 1):
+        for rank, sense in enumerate(senses, content.last_ranks.get(headword, 0) + 1):
             # A synset lists either its senses or their entries.
             order = member_ids.get(sense.synset, [])
             name = sense.name if sense.name in order else sense.entry_name
@@ -164,7 +167,9 @@ def _merge_spellings(content: Content) -> None:
         by_synset: dict[str, Sense] = {}
         for sense in senses:
             kept = by_synset.setdefault(sense.synset, sense)
-            kept.kind |= _kind(sense, content.synsets.get(sense.synset), sense.synset in instances)
+            kept.kind |= kind_of(
+                sense, content.synsets.get(sense.synset), sense.synset in instances
+            )
             if content.extends:
                 kept.kind |= Kind.OWN
             if kept is not sense:
@@ -176,7 +181,8 @@ def _merge_spellings(content: Content) -> None:
             content.sense_relations[place] = Relation(*merged)
 
 
-def _kind(sense: Sense, synset: Synset | None, is_instance: bool) -> int:
+def kind_of(sense: Sense, synset: Synset | None, is_instance: bool) -> int:
+    """The bit of `Kind` that says what a sense names."""
     supersense = synset.supersense if synset else None
     if not sense.has_capital:
         return Kind.COMMON

@@ -16,7 +16,8 @@ from wsdengine.db.arrays import Arrays
 from wsdengine.db.database import Database, Statement
 from wsdengine.errors import DatabaseError, LexiconError
 from wsdengine.lexicon import catalogue
-from wsdengine.records import Progress, no_progress
+from wsdengine.lexicon.catalogue import NOTHING_HIDDEN
+from wsdengine.records import OWN, SUPPLEMENT, WORDNET, Progress, no_progress
 from wsdengine.text import entry_index
 from wsdengine.text.entry_index import Entry, EntryIndex
 from wsdengine.text.language import language_for
@@ -36,6 +37,8 @@ class Senses(NamedTuple):
     synset: np.ndarray
     count_: np.ndarray
     kind: np.ndarray
+    origin: np.ndarray
+    """An index into `records.ORIGINS`."""
 
 
 class SenseDetails(NamedTuple):
@@ -50,6 +53,8 @@ class SenseDetails(NamedTuple):
     supersense: str | None
     definition: str | None
     synset: str | None
+    meaning: str
+    origin: str
 
 
 class _PreparedChunk(NamedTuple):
@@ -61,24 +66,59 @@ class _PreparedChunk(NamedTuple):
 
 
 class Lexicon:
-    """Arrays are indexed by the tables' ids, and are read when first used."""
+    """Arrays are indexed by the tables' ids, and are read when first used.
+
+    With a `corpus_id`, its meanings are those of that corpus, which may have regrouped some words.
+    Without the supplement, every array is built as if the supplement had never been loaded.
+    """
 
     def __init__(
-        self, database: Database, lexicon_id: int, progress: Progress = no_progress
+        self,
+        database: Database,
+        lexicon_id: int,
+        progress: Progress = no_progress,
+        corpus_id: int | None = None,
+        with_supplement: bool = True,
     ) -> None:
         self.database = database
         self.id = lexicon_id
         self.progress = progress
+        self.corpus_id = corpus_id
         with database.read() as session:
             self.row = catalogue.by_id(session, lexicon_id)
             self.synset_count: int = session.value(sa.select(sa.func.max(tables.synsets.c.id))) + 1
+            own = sa.select(*tables.own_meanings.c["sense_key", "name"])
+            self.own_meanings: dict[str, str] = dict(
+                session.rows(own.filter_by(corpus_id=corpus_id)) if corpus_id else ()
+            )
+            """By sense key, the corpus's own names for meanings."""
         self.name = self.row.name
         self.revision = self.row.revision
         self.language = language_for(self.row.language)
         self.has_counts = self.row.counts_from is not None
+        self.has_supplement = with_supplement and self.row.supplement_id is not None
+        self.hides_supplement = not with_supplement and self.row.supplement_id is not None
+        self._hidden = self.row.supplement_id if self.hides_supplement else NOTHING_HIDDEN
         self._prepared: dict[str, Arrays] = {}
         self._intermediate: dict[str, Arrays] = {}
         self._builds_under_way = 0
+
+    def without_supplement(self) -> "Lexicon":
+        """The same lexicon with only the wordnet's senses and the user's own."""
+        if not self.has_supplement:
+            return self
+        other = Lexicon(
+            self.database, self.id, self.progress, self.corpus_id, with_supplement=False
+        )
+        other.own_meanings = self.own_meanings
+        return other
+
+    def answers_like(self, other: "Lexicon") -> bool:
+        """Whether another object for the same lexicon shows the same senses and meanings."""
+        return (self.has_supplement, self.own_meanings) == (
+            other.has_supplement,
+            other.own_meanings,
+        )
 
     def is_current(self) -> bool:
         """False once it has been extended, or lent counts, since this object was made."""
@@ -92,7 +132,8 @@ class Lexicon:
         it as words and a version, such as `index 2`, and the earlier versions are dropped.
         """
         if name not in self._prepared:
-            self._prepared[name] = self._read_prepared(name) or self._prepare(name, build)
+            stored = f"{name} without the supplement" if self.hides_supplement else name
+            self._prepared[name] = self._read_prepared(stored) or self._prepare(stored, build)
         return self._prepared[name]
 
     def intermediate(self, name: str, build: Callable[[], Arrays]) -> Arrays:
@@ -160,20 +201,49 @@ class Lexicon:
             session.insert_rows(prepared, chunks)
 
     def columns(self, statement: Statement, **parameters: Any) -> list[tuple[Any, ...]]:
-        """The result, by column, of a statement that takes this lexicon's id as :lexicon."""
+        """The result, by column, of a statement that takes this lexicon's id as :lexicon.
+
+        It may also take :hidden, the id of an extension whose rows it must leave out.
+        """
         with self.database.read() as session:
-            return session.columns(statement, lexicon=self.id, **parameters)
+            return session.columns(statement, lexicon=self.id, hidden=self._hidden, **parameters)
 
     def table_columns(self, table: sa.Table, *names: str) -> list[tuple[Any, ...]]:
         """Columns of this lexicon's rows in a table, in id order."""
         query = sa.select(*table.c[names]).filter_by(lexicon_id=self.id)
+        if "extension_id" in table.c:
+            query = query.where(sa.func.coalesce(table.c.extension_id, 0) != self._hidden)
         return self.columns(query.order_by(table.c.id))
 
     def details(self, sense_ids: Iterable[int]) -> dict[int, SenseDetails]:
         wanted = json.dumps(sorted(set(sense_ids)))
         with self.database.read() as session:
             columns = session.columns("lexicon/sense_details", senses=wanted)
-        return {sense.id: sense for sense in map(SenseDetails, *columns)}
+        details = {sense.id: sense for sense in map(SenseDetails, *columns)}
+        for sense in details.values():
+            if sense.sense_key in self.own_meanings:
+                details[sense.id] = sense._replace(meaning=self.own_meanings[sense.sense_key])
+        return details
+
+    @cached_property
+    def meanings(self) -> np.ndarray:
+        """By sense id, a number that the senses of one meaning share: the lowest of their ids."""
+        meanings = self.prepared("meanings 1", self._build_meanings)["meanings"]
+        if not self.own_meanings:
+            return meanings
+        meanings = meanings.copy()
+        senses = self.columns("lexicon/meanings_of_words", keys=json.dumps([*self.own_meanings]))
+        first_with: dict[tuple[int, str], int] = {}
+        for sense, entry, key, name in zip(*senses, strict=True):
+            meaning = entry, self.own_meanings.get(key, name)
+            meanings[sense] = first_with.setdefault(meaning, sense)
+        return meanings
+
+    def _build_meanings(self) -> Arrays:
+        senses, numbers = np.array(self.columns("lexicon/meanings"), np.int32)
+        meanings = np.arange(senses.max() + 1, dtype=np.int32)
+        meanings[senses] = numbers
+        return {"meanings": meanings}
 
     @cached_property
     def ambiguous_synsets(self) -> np.ndarray:
@@ -184,12 +254,16 @@ class Lexicon:
 
     @cached_property
     def senses(self) -> Senses:
-        return Senses(**self.prepared("senses 1", self._build_senses))
+        return Senses(**self.prepared("senses 2", self._build_senses))
 
     def _build_senses(self) -> Arrays:
-        entry, sense, synset, count, kind = np.array(self.columns("lexicon/senses"), np.int32)
+        columns = np.array(self.columns("lexicon/senses"), np.int32)
+        entry, sense, synset, count, kind, extension = columns
+        origin = np.select(
+            [extension == 0, extension == self.row.supplement_id], [WORDNET, SUPPLEMENT], OWN
+        )
         first = np.searchsorted(entry, np.arange(entry[-1] + 2)).astype(np.int32)
-        return Senses(first, entry, sense, synset, count, kind)._asdict()
+        return Senses(first, entry, sense, synset, count, kind, origin.astype(np.int8))._asdict()
 
     @cached_property
     def index(self) -> EntryIndex:

@@ -2,17 +2,28 @@
 
 from dataclasses import dataclass
 
+import sqlalchemy as sa
+
 from wsdengine import files, overrides
 from wsdengine.db import tables
 from wsdengine.db.database import Database, Session
 from wsdengine.db.rows import LexiconRow
 from wsdengine.errors import LexiconError
-from wsdengine.lexicon import borrowing, cache, catalogue, lmf_ids, sources, store
+from wsdengine.lexicon import (
+    borrowing,
+    cache,
+    catalogue,
+    grouping,
+    lmf_ids,
+    sources,
+    store,
+    supplement,
+)
 from wsdengine.lexicon.content import BaseWords, Content, Headword, Lmf, flatten, specifier
 from wsdengine.records import Loaded, Progress
 
 _STAGE = "Loading the lexicon"
-_STEPS = 8
+_STEPS = 9
 
 
 def load(database: Database, name: str | None, progress: Progress) -> list[Loaded]:
@@ -49,7 +60,7 @@ def store_all(
         for borrower in borrowing.lend_counts(session):
             _revise(session, borrower)
         if is_first and catalogue.listing(session)[0].senses >= cache.FEWEST_SENSES:
-            session.execute(tables.lexicons.update().values(digest=digest))
+            _update(session, catalogue.bases(session)[0].id, digest=digest)
             (cacheable,) = catalogue.bases(session)
         session.refresh_statistics(*tables.LEXICON_TABLES)
     if cacheable:
@@ -58,10 +69,35 @@ def store_all(
     return results
 
 
+def renew_dictionary(database: Database) -> None:
+    """Give this release's supplement and meanings to each lexicon that has another's, or none."""
+    with files.collector_paused(), database.write() as session:
+        for base in grouping.outdated(session):
+            if base.supplement_id:
+                store.retire(session, base.supplement_id)
+            _add_dictionary(session, base)
+            _revise(session, base.id)
+            overrides.refresh_lexicon(session, base.id)
+        session.refresh_statistics(*tables.LEXICON_TABLES)
+
+
+def _add_dictionary(
+    session: Session, base: LexiconRow, written: store.Written | None = None
+) -> None:
+    """`written` saves reading the lexicon back, if it has only just been written."""
+    if content := supplement.content_for(session, base):
+        supplement_id = base.supplement_id or _register(session, content, extends_id=base.id)
+        _update(session, base.id, supplement_id=supplement_id)
+        written = written or store.Written.read(session, base.id)
+        for step in store.Writer(session, content, written, base.id, supplement_id).steps:
+            step()
+    grouping.store(session, base)
+    _update(session, base.id, dictionary=grouping.edition(base))
+
+
 def _revise(session: Session, lexicon_id: int) -> None:
     """Outdate the analyses, runs and prepared arrays that came from a lexicon's former state."""
-    update = tables.lexicons.update().filter_by(id=lexicon_id)
-    session.execute(update.values(revision=tables.lexicons.c.revision + 1))
+    _update(session, lexicon_id, revision=tables.lexicons.c.revision + 1)
     session.execute(tables.prepared.delete().filter_by(lexicon_id=lexicon_id))
 
 
@@ -92,8 +128,11 @@ class _Load:
         if borrowing.needs_english(content):
             lender = borrowing.borrow_structure(self.session, content)
         counts_from = content.name if has_counts else None
-        lexicon_id = self._register(content, counts_from=counts_from, glosses_from=lender)
-        self._write(content, lexicon_id, None)
+        lexicon_id = _register(self.session, content, counts_from=counts_from, glosses_from=lender)
+        written = store.Written()
+        self._write(store.Writer(self.session, content, written, lexicon_id))
+        del content  # It is most of a load's memory.
+        _add_dictionary(self.session, catalogue.by_id(self.session, lexicon_id), written)
 
     def _load_extension(self, stored: LexiconRow | None) -> bool:
         """Loading a changed extension again replaces its senses."""
@@ -112,11 +151,12 @@ class _Load:
         if stored:
             store.retire(self.session, stored.id)
         content = self._flatten(self._base_words(base))
-        extension_id = stored.id if stored else self._register(content, extends_id=base.id)
-        self.session.execute(
-            tables.lexicons.update().filter_by(id=extension_id).values(digest=digest)
-        )
-        self._write(content, base.id, extension_id)
+        extension_id = stored.id if stored else _register(self.session, content, base.id)
+        _update(self.session, extension_id, digest=digest)
+        written = store.Written.read(self.session, base.id)
+        self._write(store.Writer(self.session, content, written, base.id, extension_id))
+        entries = sa.select(tables.senses.c.entry_id).filter_by(extension_id=extension_id)
+        grouping.store(self.session, base, set(self.session.values(entries)))
         _revise(self.session, base.id)
         overrides.refresh_lexicon(self.session, base.id)
         return True
@@ -126,7 +166,8 @@ class _Load:
         names = lmf_ids.read(self.session, base.id)
         for sense in catalogue.named_senses(self.session, base.id):
             words.entries[names[sense.id].entry_name] = Headword(sense.written, sense.pos)
-            words.last_ranks[Headword(sense.lemma, sense.pos)] = sense.rank
+            if sense.rank < catalogue.SUPPLEMENT_RANKS:
+                words.last_ranks[Headword(sense.lemma, sense.pos)] = sense.rank
         return words
 
     def _flatten(self, base: BaseWords) -> Content:
@@ -134,36 +175,33 @@ class _Load:
         with sources.reading(self.origin):
             return flatten(self.lexicon, base)
 
-    def _register(
-        self,
-        content: Content,
-        extends_id: int | None = None,
-        counts_from: str | None = None,
-        glosses_from: str | None = None,
-    ) -> int:
-        insert = tables.lexicons.insert().values(
-            name=content.name,
-            label=content.label,
-            language=content.language,
-            licence=content.licence,
-            digest="",
-            revision=1,
-            extends_id=extends_id,
-            counts_from=counts_from,
-            glosses_from=glosses_from,
-        )
-        return int(self.session.value(insert.returning(tables.lexicons.c.id)))
-
-    def _write(self, content: Content, lexicon_id: int, extension_id: int | None) -> None:
-        writer = store.Writer(self.session, content, lexicon_id, extension_id)
-        steps = (
-            writer.write_synsets,
-            writer.write_entries,
-            writer.write_senses,
-            writer.write_relations,
-            writer.write_ancestors,
-            writer.write_gloss_tokens,
-        )
-        for number, step in enumerate(steps, _STEPS - len(steps)):
+    def _write(self, writer: store.Writer) -> None:
+        for number, step in enumerate(writer.steps, 2):
             self.progress(_STAGE, number, _STEPS)
             step()
+        self.progress(_STAGE, _STEPS - 1, _STEPS)
+
+
+def _register(
+    session: Session,
+    content: Content,
+    extends_id: int | None = None,
+    counts_from: str | None = None,
+    glosses_from: str | None = None,
+) -> int:
+    insert = tables.lexicons.insert().values(
+        name=content.name,
+        label=content.label,
+        language=content.language,
+        licence=content.licence,
+        digest="",
+        revision=1,
+        extends_id=extends_id,
+        counts_from=counts_from,
+        glosses_from=glosses_from,
+    )
+    return int(session.value(insert.returning(tables.lexicons.c.id)))
+
+
+def _update(session: Session, lexicon_id: int, **values: object) -> None:
+    session.execute(tables.lexicons.update().filter_by(id=lexicon_id).values(**values))

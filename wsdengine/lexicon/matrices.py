@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -78,11 +79,17 @@ class Matrices:
         def build() -> Arrays:
             synsets, *lists_by_part = self._lexicon.columns("lexicon/gloss_tokens")
             (terms,) = self._lexicon.table_columns(tables.terms, "term")
-            tokens = {"terms": pack_strings(terms)}
-            for part, lists in zip(GlossPart, lists_by_part, strict=True):
-                term_ids, sizes = arrays.unpack(lists)
+            unpacked = [arrays.unpack(lists) for lists in lists_by_part]
+            # The words of glosses that are left out, as the supplement's may be, go with them.
+            is_used = np.zeros(len(terms), bool)
+            for term_ids, _ in unpacked:
+                is_used[term_ids] = True
+            column_of_term = np.cumsum(is_used) - 1
+            shape = self.synsets, int(is_used.sum())
+            tokens = {"terms": pack_strings(compress(terms, is_used))}
+            for part, (term_ids, sizes) in zip(GlossPart, unpacked, strict=True):
                 synset_ids = np.repeat(np.array(synsets), sizes)
-                counts = sparse.from_cells(synset_ids, term_ids, (self.synsets, len(terms)))
+                counts = sparse.from_cells(synset_ids, column_of_term[term_ids], shape)
                 tokens |= sparse.to_arrays(counts, part.name)
             return tokens
 

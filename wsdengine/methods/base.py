@@ -40,6 +40,8 @@ class Method:
     """Whether `score` also gets the targets that have one candidate, to say whether it fits."""
     lowest_wins: ClassVar[bool] = False
     """Whether scores are negated divergences, to be shown with their own sign."""
+    uses_supplement: ClassVar[bool] = True
+    """False for a paper's method, which must see WordNet as its authors did."""
     decided_by: ClassVar[int] = CONTEXT
     words_worth_a_pool: ClassVar[int] = 300_000
     """A smaller job stays in one process, since starting workers would cost more."""

@@ -23,7 +23,7 @@ class Choice(NamedTuple):
 
 
 class Decisions(NamedTuple):
-    """A value per target. The last four are None for a method that gives no probabilities."""
+    """A value per target. The last five are None for a method that gives no probabilities."""
 
     targets: Targets
     sense: np.ndarray
@@ -33,6 +33,7 @@ class Decisions(NamedTuple):
     second_sense: np.ndarray | None = None
     """The runner-up, or NO_SENSE where there is none."""
     second_confidence: np.ndarray | None = None
+    meaning_confidence: np.ndarray | None = None
 
 
 def is_scored(method: Method, batch: Batch) -> np.ndarray:
@@ -82,14 +83,18 @@ def decide(method: Method, batch: Batch) -> Decisions:
     if not method.gives_probabilities:
         return decisions
 
-    supersense = supersenses(method.lexicon)[batch.synset]
-    is_like_winner = supersense == candidates.spread(supersense[winners])
+    def share_of_winners(group: np.ndarray) -> np.ndarray:
+        """The summed probability of the candidates that are in the winner's group."""
+        is_like_winner = group == candidates.spread(group[winners])
+        return np.asarray(np.minimum(candidates.sum(probability * is_like_winner), 1))
+
     without_winners = probability.copy()
     without_winners[winners] = -1
     seconds = candidates.best(without_winners)
     return decisions._replace(
         confidence=probability[winners],
-        supersense_confidence=np.minimum(candidates.sum(probability * is_like_winner), 1),
+        supersense_confidence=share_of_winners(supersenses(method.lexicon)[batch.synset]),
+        meaning_confidence=share_of_winners(method.lexicon.meanings[batch.sense]),
         second_sense=np.where(seconds == winners, NO_SENSE, batch.sense[seconds]),
         second_confidence=probability[seconds],
     )

@@ -47,6 +47,7 @@ class Row(NamedTuple):
     supersense_confidence: int | None
     second_sense_id: int | None
     second_confidence: int | None
+    meaning_confidence: int | None
     document: str
 
 
@@ -67,6 +68,7 @@ class Columns(NamedTuple):
     supersense_confidence: np.ndarray
     second_sense_id: np.ndarray
     second_confidence: np.ndarray
+    meaning_confidence: np.ndarray
     document: np.ndarray
 
 

@@ -49,6 +49,8 @@ def _probability_columns(decisions: Decisions) -> dict[str, np.ndarray]:
         columns["confidence"] = _scaled(decisions.confidence)
     if decisions.supersense_confidence is not None:
         columns["supersense_confidence"] = _scaled(decisions.supersense_confidence)
+    if decisions.meaning_confidence is not None:
+        columns["meaning_confidence"] = _scaled(decisions.meaning_confidence)
     if decisions.second_sense is not None and decisions.second_confidence is not None:
         lacks_second = decisions.second_sense == NO_SENSE
         second_confidence = _scaled(decisions.second_confidence)
@@ -83,6 +85,7 @@ def as_records(
     confidence = _unscaled(stored.get("confidence", nulls))
     supersense_confidence = _unscaled(stored.get("supersense_confidence", nulls))
     second_confidence = _unscaled(stored.get("second_confidence", nulls))
+    meaning_confidence = _unscaled(stored.get("meaning_confidence", nulls))
     second_sense = stored.get("second_sense_id", nulls)
     documents = [passage.document for passage in passages]
     text_ids = [passage.text_id for passage in passages]
@@ -120,6 +123,9 @@ def as_records(
             supersense_confidence=supersense_confidence[target],
             second_sense_key=details[second_id].sense_key if second_id else None,
             second_confidence=second_confidence[target],
+            meaning=sense.meaning,
+            meaning_confidence=meaning_confidence[target],
+            origin=sense.origin,
         )
         yield text_ids[passage[target]], assignment
 

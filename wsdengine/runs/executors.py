@@ -45,6 +45,8 @@ class Remote(ABC):
             lexicon_id=worker.lexicon.id,
             tagger=worker.tagger,
             analysis=worker.analysis,
+            corpus_id=worker.lexicon.corpus_id,
+            with_supplement=worker.lexicon.has_supplement,
         )
 
     @abstractmethod

@@ -25,6 +25,16 @@ class Job:
     lexicon_id: int
     tagger: str | None
     analysis: str
+    corpus_id: int | None = None
+    with_supplement: bool = True
+
+    def lexicon(self) -> Lexicon:
+        return Lexicon(
+            self.database,
+            self.lexicon_id,
+            corpus_id=self.corpus_id,
+            with_supplement=self.with_supplement,
+        )
 
 
 class _Kept(threading.local):
@@ -39,8 +49,7 @@ _kept = _Kept()
 
 def process_batch(job: Job, stage: Stage, passage_ids: list[int]) -> Done:
     if _kept.job_id != job.id:
-        lexicon = retry(lambda: Lexicon(job.database, job.lexicon_id))
-        _kept.worker = Worker(job.database, lexicon, job.tagger)
+        _kept.worker = Worker(job.database, retry(job.lexicon), job.tagger)
         _kept.job_id = job.id
     if _kept.worker.analysis != job.analysis:
         raise LexiconError(

@@ -49,6 +49,7 @@ class Workbench:
         # These describe the documents that are being held.
         self._session: Session
         self._batches: list[list[int]] = []
+        self._analysed_by: Worker | None = None
         self._count = 0
         self.foreign: dict[int, str] = {}
         """Why a document is wholly or partly left without senses, by its position."""
@@ -65,7 +66,7 @@ class Workbench:
         notes: Notes | None = None,
         detects_language: bool = False,
     ) -> Iterator[None]:
-        """Analyse documents once, for any number of methods. `notes` are their reader's."""
+        """Hold documents for any number of methods. `notes` are their reader's."""
         with self.lock, self._database.write() as session:
             self._session = session
             try:
@@ -73,8 +74,6 @@ class Workbench:
                 if notes and notes.failed:
                     failure = notes.failed[0]
                     raise InputError(f"Cannot use {failure.name}: {failure.reason}.")
-                for passage_ids in self._batches:
-                    self.worker.words(session, passage_ids).insert(session, passage_ids)
                 yield
             finally:
                 session.connection.rollback()
@@ -82,7 +81,7 @@ class Workbench:
     def _store(self, documents: Iterable[Document], splitter: Splitter) -> None:
         """Store documents as texts, each with its position as its id."""
         writer = TextWriter(self._session, first_passage_id=1)
-        self._count, self.foreign = 0, {}
+        self._count, self.foreign, self._analysed_by = 0, {}, None
         for position, document in enumerate(documents):
             self._count += 1
             if intake.is_empty(document):
@@ -121,14 +120,27 @@ class Workbench:
             digest="",
         )
 
+    def _analyse(self, worker: Worker) -> None:
+        """Find the words once, or again for a method that differs in using the supplement."""
+        if self._analysed_by is worker:
+            return
+        if self._analysed_by:
+            self._session.execute(tables.words.delete())
+        for passage_ids in self._batches:
+            worker.words(self._session, passage_ids).insert(self._session, passage_ids)
+        self._analysed_by = worker
+
     def method(self, settings: Settings) -> Method:
         """A method that needs a collection's counts gets those of the documents being held."""
+        worker = self.worker.suited_to(settings.method)
         statistics = None
         if settings.method.needs_statistics(settings.options):
+            self._analyse(worker)
             statistics = registry.collection_statistics(self._session, self._corpus_id, settings)
-        return self.worker.method_for(settings, statistics)
+        return worker.method_for(settings, statistics)
 
     def batches(self, method: Method) -> Iterator[Batch]:
+        self._analyse(self.worker.suited_to(type(method)))
         for passage_ids in self._batches:
             passages = stored_passages(self._session, passage_ids)
             yield Batch.read(self._session, passages, method.senses)

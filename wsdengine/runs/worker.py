@@ -9,11 +9,13 @@ import sqlalchemy as sa
 from wsdengine import files
 from wsdengine.db import arrays, tables
 from wsdengine.db.database import Database, Session
+from wsdengine.db.rows import CorpusRow, RunRow
 from wsdengine.errors import LexiconError
 from wsdengine.lexicon.lexicon import Lexicon
 from wsdengine.methods.base import Method
 from wsdengine.methods.batch import Batch, passage_texts
 from wsdengine.methods.catalogue import Settings
+from wsdengine.records import WORDNET_ONLY, Progress, no_progress
 from wsdengine.runs.word_rows import WordRows, analyse_passages
 from wsdengine.text.language import language_for
 from wsdengine.text.words import WordFinder
@@ -66,6 +68,34 @@ class Worker:
         self._built: _Built | None = None
         self._taught: dict[str | None, Method] = {}
         self._of_run: dict[int, Method] = {}
+        self._without_supplement: Worker | None = None
+
+    @classmethod
+    def for_corpus(
+        cls, database: Database, corpus: CorpusRow, progress: Progress = no_progress
+    ) -> "Worker":
+        """One with the lexicon, the senses, the meanings and the tagger that a corpus has."""
+        with_supplement = corpus.senses != WORDNET_ONLY
+        lexicon = Lexicon(database, corpus.lexicon_id, progress, corpus.id, with_supplement)
+        return cls(database, lexicon, corpus.tagger)
+
+    def without_supplement(self) -> "Worker":
+        """A worker that neither finds the supplement's words nor gives its senses."""
+        if not self.lexicon.has_supplement:
+            return self
+        if self._without_supplement is None:
+            lexicon = self.lexicon.without_supplement()
+            self._without_supplement = Worker(self.database, lexicon, self.tagger)
+        self._without_supplement.lexicon.progress = self.lexicon.progress
+        return self._without_supplement
+
+    def suited_to(self, method: type[Method]) -> "Worker":
+        """This worker or, for a method that keeps to WordNet, one without the supplement."""
+        return self if method.uses_supplement else self.without_supplement()
+
+    def like(self, run: RunRow) -> "Worker":
+        """This worker or, if a stored run was made without the supplement, one without it."""
+        return self if self.analysis == run.analysis else self.without_supplement()
 
     @cached_property
     def tagger_fingerprint(self) -> str:
@@ -73,7 +103,8 @@ class Worker:
 
     @cached_property
     def lexicon_fingerprint(self) -> str:
-        return files.digest(self.lexicon.name, str(self.lexicon.revision))
+        lexicon = self.lexicon
+        return files.digest(lexicon.name, str(lexicon.revision), str(lexicon.has_supplement))
 
     @property
     def analysis(self) -> str:

@@ -10,4 +10,5 @@ ${string_agg}(CAST(a.decided_by AS TEXT), ',') AS decided_by,
 CAST(${json_agg}(a.source_id) AS TEXT) AS source_id,
 ${string_agg}(COALESCE(CAST(a.supersense_confidence AS TEXT), '-1'), ',') AS supersense_confidence,
 ${string_agg}(COALESCE(CAST(a.second_sense_id AS TEXT), '-1'), ',') AS second_sense_id,
-${string_agg}(COALESCE(CAST(a.second_confidence AS TEXT), '-1'), ',') AS second_confidence
+${string_agg}(COALESCE(CAST(a.second_confidence AS TEXT), '-1'), ',') AS second_confidence,
+${string_agg}(COALESCE(CAST(a.meaning_confidence AS TEXT), '-1'), ',') AS meaning_confidence

@@ -12,7 +12,7 @@ import sqlalchemy as sa
 
 from wsdengine.db import tables, urls
 from wsdengine.errors import DatabaseError, first_line
-from wsdengine.records import CORRECTION, DECIDED_BY, ONLY_SENSE, RULE
+from wsdengine.records import CORRECTION, DECIDED_BY, ONLY_SENSE, RULE, Kind
 
 Mode = Literal["read", "batch", "write"]
 """Batches may be written side by side; any other write is alone."""
@@ -26,6 +26,7 @@ _CONSTANTS = {
     "waiting": tables.TextState.WAITING.value,
     "retired": tables.TextState.RETIRED.value,
     "confidence_scale": tables.CONFIDENCE_SCALE,
+    "own_kind": Kind.OWN,
     "only_sense": ONLY_SENSE,
     "correction": CORRECTION,
     "rule": RULE,

@@ -36,6 +36,7 @@ STATISTICS = {
     Statistic("text_parts", "text_parts", "100000 10 1"),
     Statistic("foreign_spans", "foreign_spans", "100 2 1"),
     Statistic("corrected_spans", "corrected_spans", "1000 5 1"),
+    Statistic("own_meanings", "own_meanings", "100 50 1"),
     Statistic("rules", "rules", "20 10 1 1"),
     Statistic("words", "words", "5000000 500 10 1"),
     Statistic("scored", "scored", "20000 1 1"),

@@ -30,6 +30,7 @@ _WORDS_REMEMBERED = 200_000
 
 class Dfr(Method):
     name = "dfr"
+    uses_supplement = False
     lowest_wins = True
     Options = DfrOptions  # type: ignore[assignment]
 

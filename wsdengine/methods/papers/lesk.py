@@ -25,6 +25,7 @@ _WORDS_AT_ONCE = 40_000
 
 class Lesk(Method):
     name = "lesk"
+    uses_supplement = False
     Options = LeskOptions  # type: ignore[assignment]
 
     @classmethod

@@ -110,11 +110,7 @@ def _view_groups(stored: Stored) -> list[ColumnGroup]:
             lambda reason: (DECIDED_BY[reason], stored.run.method, stored.lexicon.name),
         ),
         ColumnGroup({"source_id": str}, _column("source_id")),
-        ColumnGroup(
-            {"synset": str},
-            _column("sense_id"),
-            lambda sense_id: (stored.senses[sense_id].synset,),
-        ),
+        _sense_group(stored, "synset"),
         _probability_group("supersense_confidence"),
         ColumnGroup(
             {"second_sense_key": str},
@@ -122,7 +118,16 @@ def _view_groups(stored: Stored) -> list[ColumnGroup]:
             lambda sense_id: (stored.senses[sense_id].sense_key if sense_id != MISSING else None,),
         ),
         _probability_group("second_confidence"),
+        _sense_group(stored, "meaning"),
+        _probability_group("meaning_confidence"),
+        _sense_group(stored, "origin"),
     ]
+
+
+def _sense_group(stored: Stored, name: str) -> ColumnGroup:
+    return ColumnGroup(
+        {name: str}, _column("sense_id"), lambda sense: (getattr(stored.senses[sense], name),)
+    )
 
 
 def _probability_group(name: str) -> ColumnGroup:
