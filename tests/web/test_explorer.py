@@ -1,6 +1,7 @@
 """The explorer over HTTP, without a browser. test_pages.py has the tests that need one."""
 
 import csv
+import gc
 import io
 import json
 import re
@@ -264,3 +265,20 @@ def test_own_senses_that_are_loaded_while_it_runs_are_used(sqlite, tmp_path):
     (tmp_path / "mine.csv").write_text("lemma,pos,definition\nblorp,n,a kind of food\n")
     wsdengine.load_lexicon(tmp_path / "mine.csv")
     assert "blorp" in lemmas()
+
+
+def test_learning_leaves_no_model_in_memory(sqlite):
+    client = client_for(sqlite)
+    client.post("/api/correct", json=CORRECTION)
+
+    def methods_alive():
+        return sum(issubclass(type(item), wsdengine.Method) for item in gc.get_objects())
+
+    gc.collect()
+    before = methods_alive()
+    gc.disable()  # The command line makes collections rare.
+    try:
+        assert client.post("/api/learn", json={}).status_code == 200
+        assert methods_alive() == before
+    finally:
+        gc.enable()

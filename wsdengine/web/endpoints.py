@@ -105,7 +105,7 @@ def learn() -> Response:
     _refuse_if_read_only()
     site = current_site()
     body = questions.checked(_Body, _request_json())
-    return json_response(wsdengine.learn(db=site.db, corpus=body.corpus or site.corpus))
+    return json_response(site.learn(body.corpus or site.corpus))
 
 
 def _refuse_if_read_only() -> None:

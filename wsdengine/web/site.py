@@ -1,7 +1,9 @@
 """One running explorer: its database, its settings, and what it keeps between requests."""
 
+import gc
 import time
 from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any, NamedTuple
 
 from flask import current_app, request
@@ -30,6 +32,8 @@ class Site:
         """The corpus that is meant where a request names none."""
         self.read_only = read_only
         self._answers: dict[str, _Remembered] = {}
+        # The C library keeps freed memory for the thread that used it, so only one thread learns.
+        self._learner = ThreadPoolExecutor(1)
 
     def versions(self) -> dict[str, str]:
         return wsdengine.corpus_versions(db=self.db)
@@ -49,6 +53,14 @@ class Site:
             self._answers.clear()
         self._answers[key] = _Remembered(answer, time.monotonic() + _SECONDS_REMEMBERED[name])
         return answer
+
+    def learn(self, corpus: str | None) -> "wsdengine.Learned":
+        """Learn from a corpus's corrections. Requests that come together take turns."""
+        try:
+            return self._learner.submit(wsdengine.learn, corpus, db=self.db).result()
+        finally:
+            # Its model and lexicon hold few objects but much memory, so Python would leave them.
+            gc.collect()
 
 
 def current_site() -> Site:
