@@ -1,4 +1,4 @@
-"""The third format: the supplement and meanings."""
+"""The third format: the supplement, meanings and layouts."""
 
 from functools import partial
 
@@ -15,6 +15,7 @@ optional = partial(sa.Column, nullable=True)
 def upgrade() -> None:
     add_supplement()
     add_meanings()
+    add_layouts()
 
 
 def add_supplement() -> None:
@@ -45,3 +46,11 @@ def add_meanings() -> None:
     op.add_column("assignments", optional("meaning_confidence", sa.SmallInteger))
     # A correction or a rule is as sure of its meaning as of its sense.
     op.execute("UPDATE assignments SET meaning_confidence = confidence WHERE run_id = 0")
+
+
+def add_layouts() -> None:
+    """Stored corpora keep NULL for their layout, so their files are read as they were before."""
+    op.add_column("corpora", optional("layout", sa.Text))
+    op.add_column("passages", optional("frame", sa.Text))
+    op.add_column("text_parts", optional("speaker", sa.Text))
+    op.add_column("text_parts", optional("words", sa.Integer))

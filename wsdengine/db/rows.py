@@ -25,6 +25,7 @@ class CorpusRow(NamedTuple):
     current_run_id: int | None
     tagger: str | None
     senses: str | None
+    layout: str | None
 
 
 class RunRow(NamedTuple):

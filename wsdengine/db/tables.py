@@ -251,6 +251,7 @@ corpora = Table(
     optional("current_run_id", Integer),
     optional("tagger", Text),  # such as spacy:it_core_news_md; NULL for the shipped one
     optional("senses", Text),  # 'wordnet' leaves the supplement out; NULL is the same as 'all'
+    optional("layout", Text),  # a setting, which corpus/readers/layouts/catalogue.py defines
     sa.UniqueConstraint("name"),
     sqlite_autoincrement=True,
 )
@@ -264,7 +265,7 @@ texts = Table(
     required("name", Text),  # unique among the corpus's live texts
     required("digest", Text),
     required("metadata", Json),
-    required("source_kind", Text),  # the three parts of a records.Source
+    required("source_kind", Text),  # the three parts of a records.DocumentSource
     required("source_root", Text),
     required("source_member", Text),
     required("key", Text),  # tells it from the other documents of its source
@@ -283,11 +284,12 @@ passages = Table(
     required("start_char", Integer),
     required("first_sentence", Integer),
     required("last_sentence", Integer),
-    required("words", Integer),  # counted between spaces
+    required("words", Integer),  # counted between spaces, without the frame
     required("is_tokenised", Boolean),
     required("is_one_context", Boolean),
     optional("marks", Text),  # the tokens that came with the text, as JSON
     required("text", Text),
+    optional("frame", Text),  # the stretches of `text` that are not the author's words, as JSON
     sa.Index("passages_by_text", "text_id", "start_char"),
 )
 sentence_spans = Table(
@@ -312,6 +314,8 @@ text_parts = Table(
     optional("start_seconds", Float),
     optional("end_seconds", Float),
     optional("text_column", Text),
+    optional("speaker", Text),
+    optional("words", Integer),  # only for a part that has a speaker
     sqlite_with_rowid=False,
 )
 # The stretches of a text that are surely in another language, and are left unscored.
