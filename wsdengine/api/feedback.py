@@ -63,8 +63,8 @@ def add_rule(
 
     Args:
         lemma: The word's dictionary form.
-        sense: A sense, by a name such as "bank.n.01" or by its key. With "none", the word gets no
-            sense.
+        sense: A sense, by a name such as "bank.n.01" or by its key, or the name of one of the
+            word's meanings. With "none", the word gets no sense.
         pos: Only its uses as this part of speech.
         db: A SQLite path or a SQLAlchemy URL. Default: $WSDENGINE_DB, else wsdengine.db.
         corpus: The corpus's name. It is needed if the database has several.

@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
 
+import sqlalchemy as sa
+
 from wsdengine import overrides
 from wsdengine.corpus import corpora
 from wsdengine.db import tables
@@ -25,7 +27,7 @@ UNDO = "undo"
 
 @dataclass(frozen=True)
 class Correction:
-    """A user's answer for one word. `sense` is a sense's name, "none" for no sense, or "undo"."""
+    """A user's answer for one word. `sense` names a sense or a meaning, or is "none" or "undo"."""
 
     document: str
     start_char: int
@@ -128,9 +130,12 @@ def _store(session: Session, corpus: CorpusRow, index: EntryIndex, correction: C
         if not any(word.overlaps(span) for word in sentence.words):
             raise no_word(correction.document, correction.start_char)
     else:
-        senses = naming.senses_named(session, corpus.lexicon_id, correction.sense)
+        entries = {entry for span in possible for entry in _entries_of(span, index)}
+        entries.update(index.all_entries(correction.lemma) if correction.lemma else ())
+        senses = naming.senses_named(session, corpus, correction.sense, entries)
         span, sense = _match(possible, senses, index, correction)
-        sense_key = sense.key
+        of_word = [other for other in senses if other.entry_id == sense.entry_id]
+        sense_key = _likeliest(session, corpus, text.id, span, of_word).key
     session.execute(
         "feedback/delete_overlapping", text=text.id, start=span.start_char, end=span.end_char
     )
@@ -145,6 +150,25 @@ def _store(session: Session, corpus: CorpusRow, index: EntryIndex, correction: C
         )
     )
     return sentence.text_id
+
+
+def _entries_of(span: Span, index: EntryIndex) -> list[int]:
+    """The words that a span was analysed as, or is spelt as a form of."""
+    return [entry for entry in (span.entry_id, *index.all_entries(span.word)) if entry is not None]
+
+
+def _likeliest(
+    session: Session, corpus: CorpusRow, text_id: int, span: Span, senses: list[Sense]
+) -> Sense:
+    """Of a meaning's senses, the one that the run chose or ranked second, else the commonest."""
+    if len(senses) > 1:
+        rows = sa.select(*tables.assignments.c["sense_id", "second_sense_id"])
+        rows = rows.filter_by(text_id=text_id, run_id=corpus.current_run_id)
+        by_id = {sense.id: sense for sense in senses}
+        for sense_id in session.row(rows.filter_by(start_char=span.start_char)) or ():
+            if sense_id in by_id:
+                return by_id[sense_id]
+    return senses[0]
 
 
 def no_word(document: str, start_char: int) -> InputError:
@@ -187,7 +211,7 @@ def _match(
     Asking for a form catches wrong offsets and mistyped senses.
     """
     for span in possible:
-        entries = [span.entry_id, *index.all_entries(span.word)]
+        entries = _entries_of(span, index)
         fitting = [sense for sense in senses if sense.entry_id in entries]
         if fitting:
             analysed = [sense for sense in fitting if sense.entry_id == span.entry_id]

@@ -19,10 +19,11 @@ class Alternative:
     sense_key: str
     synset: str | None
     definition: str | None
+    meaning: str | None = None
 
     @classmethod
     def of(cls, sense: SenseDetails) -> "Alternative":
-        return cls(sense.sense_key, sense.synset, sense.definition)
+        return cls(sense.sense_key, sense.synset, sense.definition, sense.meaning)
 
 
 NO_SENSE_FITS = Alternative(NONE, None, "no sense in the dictionary fits")

@@ -278,12 +278,16 @@ def _question(stored: Stored, uses: _Uses, entry: int, use: _Contender) -> Quest
 
 
 def _alternatives(lexicon: Lexicon, entry: int, first_two: list[int]) -> list[SenseDetails]:
-    """The run's choice, its runner-up, own senses, and then the commonest of the others."""
+    """The run's choice, its runner-up, own senses, one of each other meaning, then the rest."""
     senses = lexicon.senses
     of_entry = slice(senses.first[entry], senses.first[entry + 1])
     by_rank = senses.id[of_entry]
     own_senses = by_rank[senses.kind[of_entry] & Kind.OWN != 0]
-    ordered = dict.fromkeys([*first_two, *own_senses.tolist(), *by_rank.tolist()])
+    leading = [*first_two, *own_senses.tolist()]
+    _, first_of_each_meaning = np.unique(lexicon.meanings[by_rank], return_index=True)
+    commonest = by_rank[np.sort(first_of_each_meaning)]
+    of_other_meanings = commonest[~np.isin(lexicon.meanings[commonest], lexicon.meanings[leading])]
+    ordered = dict.fromkeys([*leading, *of_other_meanings.tolist(), *by_rank.tolist()])
     shown = [sense for sense in ordered if sense != NO_SENSE][:MOST_ALTERNATIVES]
     details = lexicon.details(shown)
     return [details[sense] for sense in shown]

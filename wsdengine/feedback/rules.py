@@ -37,14 +37,18 @@ def add(
     """Store a rule for a word.
 
     With no `pos`, a sense settles its own part of speech, and "none" settles them all.
+    A meaning stands for the commonest of its senses.
     """
     lemma = lemma_form(lemma)
     possible = _parts_of_speech(session, corpus, lemma)
     if sense_name.strip().lower() == naming.NONE:
-        sense_key, settled = None, possible
+        sense_key, settled = None, list(possible)
     else:
-        senses = naming.senses_named(session, corpus.lexicon_id, sense_name)
-        sense = next((sense for sense in senses if sense.lemma == lemma), None)
+        named = naming.senses_named(session, corpus, sense_name, possible.values())
+        senses = [sense for sense in named if sense.lemma == lemma]
+        # A noun and a verb may both have a meaning of that name.
+        senses.sort(key=lambda sense: (sense.pos != pos_letter(pos or ""), POS.index(sense.pos)))
+        sense = next(iter(senses), None)
         if sense is None:
             raise InputError(
                 f"{sense_name} is not a sense of '{lemma}'. `wsdengine senses WORD` lists them."
@@ -85,15 +89,16 @@ def _letter(pos: str) -> str:
     return letter
 
 
-def _parts_of_speech(session: Session, corpus: CorpusRow, lemma: str) -> list[str]:
-    query = sa.select(tables.entries.c.pos).filter_by(lexicon_id=corpus.lexicon_id, lemma=lemma)
-    letters: list[str] = sorted(session.values(query), key=POS.index)
-    if not letters:
+def _parts_of_speech(session: Session, corpus: CorpusRow, lemma: str) -> dict[str, int]:
+    """The word's entry for each of its parts of speech."""
+    entries = sa.select(*tables.entries.c["pos", "id"])
+    by_pos = dict(session.rows(entries.filter_by(lexicon_id=corpus.lexicon_id, lemma=lemma)))
+    if not by_pos:
         raise InputError(
             f"The lexicon has no lemma '{lemma}'. Give the word's dictionary form, "
             "or first load a table of your own senses that has it."
         )
-    return letters
+    return {pos: by_pos[pos] for pos in POS if pos in by_pos}
 
 
 def _select(session: Session, corpus: CorpusRow, lemma: str, letters: list[str]) -> list[Rule]:

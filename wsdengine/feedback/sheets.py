@@ -51,10 +51,10 @@ def _choice_column(number: int) -> str:
 
 def _choice_cells(row: Question, count: int) -> list[str | None]:
     """Each ends with its sense key, so that its number can stand for it when the sheet is read."""
-    cells: list[str | None] = [
-        f"{alternative.definition or ''} [{alternative.sense_key}]".lstrip()
-        for alternative in row.alternatives
-    ]
+    cells: list[str | None] = []
+    for alternative in row.alternatives:
+        described = ": ".join(filter(None, (alternative.meaning, alternative.definition)))
+        cells.append(f"{described} [{alternative.sense_key}]".lstrip())
     return cells + [None] * (count - len(cells))
 
 

@@ -137,8 +137,12 @@ def resolve(session: Session, lexicon_id: int, name: str) -> Resolved:
     """As `look_up`, for a name that has to stand for something."""
     resolved = look_up(session, lexicon_id, name)
     if resolved is None:
-        raise InputError(
-            f"{by_id(session, lexicon_id).name} has no sense '{name.strip()}'. Give a sense key, a "
-            "synset id, an ILI or a name such as bank.n.02; `wsdengine senses WORD` lists them."
-        )
+        raise no_such_sense(session, lexicon_id, name)
     return resolved
+
+
+def no_such_sense(session: Session, lexicon_id: int, name: str) -> InputError:
+    return InputError(
+        f"{by_id(session, lexicon_id).name} has no sense '{name.strip()}'. Give a sense key, a "
+        "synset id, an ILI or a name such as bank.n.02; `wsdengine senses WORD` lists them."
+    )
