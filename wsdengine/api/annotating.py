@@ -107,7 +107,41 @@ def annotate(
     progress: Progress = no_progress,
     **ingest_options: Unpack[IngestOptions],
 ) -> Summary:
-    """Ingest documents and give each content word a sense. Repeating it does only what is left."""
+    """Store documents, and give each content word a sense.
+
+    Repeating it does only what is left: new and edited documents, and work that was interrupted.
+
+    Args:
+        source: A path, several paths, a `SqlSource`, a data frame, or any iterable of records. A
+            record is a dict, an (id, text) pair or a `Document`.
+        db: A SQLite path or a SQLAlchemy URL. Default: $WSDENGINE_DB, else wsdengine.db.
+        method: A name such as "gloss-dfr", or a `Method` class. Default: the most accurate one.
+        options: The method's options, such as {"model": "large"}.
+        workers: How many processes to use. Default: one for each core, if the job is large.
+        scheduler: The address of a Dask cluster to send the batches to.
+        progress: Called now and then with the name of a stage, the work done and the total.
+        corpus: The corpus to store them in. Default: the first path's name.
+        lexicon: The wordnet, such as "omw-en:2.0". Default: the first English one.
+        senses: "wordnet" leaves out the supplement, which holds today's words and senses.
+        prune: Remove the stored documents that have gone from this source.
+        replace: Let records from Python replace stored ones that have the same ids.
+        format: The files' format, such as "csv". Default: by each file's name and content.
+        encoding: The files' encoding. Default: by a byte order mark, else UTF-8, else Windows-1252.
+        text_column: The column or columns of a table that hold text. Default: "text".
+        id_column: The column that names a document. Default: "id".
+        language: Take all the text to be in this language, such as "en", and do not detect it.
+        tagger: "spacy:NAME" to analyse with a spaCy pipeline, or "built-in".
+        name_pattern: Take metadata from paths, as in "{genre}/{year}-{author}".
+        metadata: A table of metadata, with a row for each document.
+        metadata_key: The column of that table that names the document. Default: "document".
+
+    Returns:
+        A `Summary` of what was done. Its `failed` and `skipped` list what was left out.
+
+    Example:
+        >>> summary = wsdengine.annotate("speeches/", db="speeches.db")
+        >>> wsdengine.annotate([{"id": "a1", "text": "The bank is closed."}], corpus="notes")
+    """
     catalogue.settings(method, options)  # A mistake should not wait for the lexicon to load.
     job = _Job(workers, scheduler, progress)
     with _ingested(source, db, ingest_options, progress) as corpus:
@@ -123,7 +157,36 @@ def ingest(
     progress: Progress = no_progress,
     **ingest_options: Unpack[IngestOptions],
 ) -> Summary:
-    """Store and analyse documents, without choosing senses."""
+    """Store documents and find their words, without choosing senses. `run` does the rest.
+
+    Args:
+        source: A path, several paths, a `SqlSource`, a data frame, or any iterable of records. A
+            record is a dict, an (id, text) pair or a `Document`.
+        db: A SQLite path or a SQLAlchemy URL. Default: $WSDENGINE_DB, else wsdengine.db.
+        workers: How many processes to use. Default: one for each core, if the job is large.
+        scheduler: The address of a Dask cluster to send the batches to.
+        progress: Called now and then with the name of a stage, the work done and the total.
+        corpus: The corpus to store them in. Default: the first path's name.
+        lexicon: The wordnet, such as "omw-en:2.0". Default: the first English one.
+        senses: "wordnet" leaves out the supplement, which holds today's words and senses.
+        prune: Remove the stored documents that have gone from this source.
+        replace: Let records from Python replace stored ones that have the same ids.
+        format: The files' format, such as "csv". Default: by each file's name and content.
+        encoding: The files' encoding. Default: by a byte order mark, else UTF-8, else Windows-1252.
+        text_column: The column or columns of a table that hold text. Default: "text".
+        id_column: The column that names a document. Default: "id".
+        language: Take all the text to be in this language, such as "en", and do not detect it.
+        tagger: "spacy:NAME" to analyse with a spaCy pipeline, or "built-in".
+        name_pattern: Take metadata from paths, as in "{genre}/{year}-{author}".
+        metadata: A table of metadata, with a row for each document.
+        metadata_key: The column of that table that names the document. Default: "document".
+
+    Returns:
+        A `Summary` of what was done. Its `failed` and `skipped` list what was left out.
+
+    Example:
+        >>> wsdengine.ingest("reviews.csv", text_column="comment")
+    """
     job = _Job(workers, scheduler, progress)
     with _ingested(source, db, ingest_options, progress) as corpus:
         return job.analyse(corpus)
@@ -140,7 +203,24 @@ def run(
     scheduler: str | None = None,
     progress: Progress = no_progress,
 ) -> Summary:
-    """Choose senses for a corpus that is already stored."""
+    """Choose senses for a corpus that is already stored, and make that run the current one.
+
+    Args:
+        corpus: The corpus's name. It is needed if the database has several.
+        db: A SQLite path or a SQLAlchemy URL. Default: $WSDENGINE_DB, else wsdengine.db.
+        method: A name such as "gloss-dfr", or a `Method` class. Default: the most accurate one.
+        options: The method's options, such as {"model": "large"}.
+        senses: "wordnet" leaves out the supplement, which holds today's words and senses.
+        workers: How many processes to use. Default: one for each core, if the job is large.
+        scheduler: The address of a Dask cluster to send the batches to.
+        progress: Called now and then with the name of a stage, the work done and the total.
+
+    Returns:
+        A `Summary` of what was done, with the run's number.
+
+    Example:
+        >>> wsdengine.run("reviews", method="dfr", options={"window": 2})
+    """
     job = _Job(workers, scheduler, progress)
     with opened(db) as database:
         row = _with_senses(database, find_corpus(database, corpus), senses)

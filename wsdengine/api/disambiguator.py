@@ -32,7 +32,21 @@ _CHARACTERS_AT_ONCE = 130_000  # about one batch
 class Disambiguator:
     """A lexicon and a method, loaded once, for any number of texts. Threads may share it.
 
-    `lessons` names a corpus. What its current run has learned is then used here too.
+    Args:
+        db: The database that holds the wordnet. Default: the usual one if it exists, else one in
+            your data folder.
+        lexicon: The wordnet, such as "omw-en:2.0". Default: the first English one.
+        senses: "wordnet" leaves out the supplement, which holds today's words and senses.
+        method: A name such as "gloss-dfr", or a `Method` class. Default: the most accurate one.
+        options: The method's options, such as {"model": "large"}.
+        lessons: A corpus's name. What its current run has learned is then used here too.
+        tagger: "spacy:NAME" to analyse with a spaCy pipeline, or "built-in".
+        language: Take all the text to be in this language, such as "en", and do not detect it.
+        progress: Called now and then with the name of a stage, the work done and the total.
+
+    Example:
+        >>> with wsdengine.Disambiguator() as disambiguator:
+        ...     senses = disambiguator("They sat on the bank of the river.")
     """
 
     def __init__(
@@ -49,7 +63,7 @@ class Disambiguator:
         progress: Progress = no_progress,
     ) -> None:
         catalogue.settings(method, options)  # A mistake should not wait for the lexicon to load.
-        with opened(lexicon_home(db), create=lessons is None) as database:
+        with opened(self._database_at(lexicon_home(db)), create=lessons is None) as database:
             teacher = None if lessons is None else find_corpus(database, lessons)
             wordnet = lexicon_of(database, teacher, lexicon, progress)[0]
             self._senses = senses_of(teacher, senses)
@@ -64,6 +78,9 @@ class Disambiguator:
         splitter = Splitter.for_choice(self._workbench.language, language)
         self._detects_language = splitter.detects_language
         self._language = language
+
+    def _database_at(self, address: Address) -> Address | Database:
+        return address
 
     def _new_workbench(self, lexicon: Lexicon, tagger: str | None) -> Workbench:
         return Workbench(lexicon, tagger)
@@ -116,15 +133,34 @@ class Disambiguator:
         return f"Disambiguator({lexicon=}, {method=})"
 
     def __call__(self, text: Any) -> list[Assignment]:
-        """The sense of each content word in one text."""
+        """Give each content word of one text a sense.
+
+        Args:
+            text: A string, a `Document`, or a list of (word, lemma, tag).
+
+        Returns:
+            An `Assignment` for each word that has a sense, in reading order.
+
+        Example:
+            >>> [sense.definition for sense in disambiguator("The crane lifted the beam.")]
+        """
         return next(self.pipe([text]))
 
     def pipe(
         self, texts: Iterable[Any], batch_size: int = pipeline.BATCH_PASSAGES
     ) -> Iterator[list[Assignment]]:
-        """Yield a list of senses for each text, in order, reading `batch_size` ahead at most.
+        """Give senses to many texts, which is far quicker than one at a time.
 
-        A text is a string, a `Document`, or a list of (word, lemma, tag). None and NaN have none.
+        Args:
+            texts: Each is a string, a `Document`, or a list of (word, lemma, tag). None and NaN
+                count as empty texts.
+            batch_size: How many texts to read ahead, at most.
+
+        Returns:
+            An iterator with a list of `Assignment` records for each text, in order.
+
+        Example:
+            >>> frame["senses"] = list(disambiguator.pipe(frame["text"]))
         """
         if isinstance(texts, str | bytes | Document):
             raise InputError("`pipe` takes many texts. For one, call the Disambiguator itself.")

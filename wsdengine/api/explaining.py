@@ -27,7 +27,28 @@ def explain(
     language: str | None = None,
     progress: Progress = no_progress,
 ) -> list[Explanation]:
-    """Each candidate's score and evidence, for a word in a string, or for all its words."""
+    """Show the score of each sense that a word of a string could have, and the evidence for it.
+
+    Args:
+        text: The text. It is not stored.
+        word: The word to explain. Default: every word.
+        method: A name such as "gloss-dfr", or a `Method` class. Default: the most accurate one.
+        options: The method's options, such as {"model": "large"}.
+        db: The database that holds the wordnet. Default: the usual one if it exists, else one in
+            your data folder.
+        lexicon: The wordnet, such as "omw-en:2.0". Default: the first English one.
+        senses: "wordnet" leaves out the supplement, which holds today's words and senses.
+        tagger: "spacy:NAME" to analyse with a spaCy pipeline, or "built-in".
+        language: Take all the text to be in this language, such as "en", and do not detect it.
+        progress: Called now and then with the name of a stage, the work done and the total.
+
+    Returns:
+        An `Explanation` for each use of the word.
+
+    Example:
+        >>> (bank,) = wsdengine.explain("They sat on the bank of the river.", "bank")
+        >>> print([(sense.definition, sense.score) for sense in bank.candidates])
+    """
     disambiguator = SharedDisambiguator(
         method=method,
         options=options,
@@ -57,7 +78,21 @@ def explain_stored(
     corpus: str | None = None,
     run: int | None = None,
 ) -> Explanation:
-    """Why a stored word has its sense. With a `run`, as that run chose, without corrections."""
+    """Show why a stored word has its sense.
+
+    Args:
+        document: The document's name.
+        start_char: The word's offset in the document.
+        db: A SQLite path or a SQLAlchemy URL. Default: $WSDENGINE_DB, else wsdengine.db.
+        corpus: The corpus's name. It is needed if the database has several.
+        run: A run's number, to use it without corrections in place of the current run.
+
+    Returns:
+        An `Explanation`, with each possible sense's score and evidence.
+
+    Example:
+        >>> wsdengine.explain_stored("a1", 4).candidates
+    """
     with stored_run(db, corpus, run) as stored:
         bench = shared_workbench(stored.lexicon, stored.corpus.tagger)
         with bench.lock, closing(bench):

@@ -5,6 +5,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from wsdengine.api.disambiguator import Disambiguator
+from wsdengine.db import urls
+from wsdengine.db.database import Database
 from wsdengine.db.urls import Address
 from wsdengine.lexicon.lexicon import Lexicon
 from wsdengine.methods.catalogue import MethodName
@@ -43,6 +45,13 @@ def shared_workbench(lexicon: Lexicon, tagger: str | None) -> Workbench:
 class SharedDisambiguator(Disambiguator):
     """A `Disambiguator` that uses the models of earlier calls. Close it after use."""
 
+    def _database_at(self, address: Address) -> Address | Database:
+        # An earlier call's `Database` has its statements compiled, which saves a sixth of a call.
+        url = urls.parse(address)
+        with _lock:
+            databases = [bench.lexicon.database for bench in _workbenches]
+        return next((database for database in databases if database.url == url), address)
+
     def _new_workbench(self, lexicon: Lexicon, tagger: str | None) -> Workbench:
         return shared_workbench(lexicon, tagger)
 
@@ -59,7 +68,29 @@ def disambiguate(
     language: str | None = None,
     progress: Progress = no_progress,
 ) -> list[Assignment]:
-    """The sense of each content word in a string. For many, `Disambiguator.pipe` is far quicker."""
+    """Give each content word of one string a sense. The text is not stored.
+
+    For many strings, `Disambiguator.pipe` is far quicker.
+
+    Args:
+        text: The text. One that is all in another language raises `InputError`.
+        method: A name such as "gloss-dfr", or a `Method` class. Default: the most accurate one.
+        options: The method's options, such as {"model": "large"}.
+        db: The database that holds the wordnet. Default: the usual one if it exists, else one in
+            your data folder.
+        lexicon: The wordnet, such as "omw-en:2.0". Default: the first English one.
+        senses: "wordnet" leaves out the supplement, which holds today's words and senses.
+        tagger: "spacy:NAME" to analyse with a spaCy pipeline, or "built-in".
+        language: Take all the text to be in this language, such as "en", and do not detect it.
+        progress: Called now and then with the name of a stage, the work done and the total.
+
+    Returns:
+        An `Assignment` for each word that has a sense, in reading order.
+
+    Example:
+        >>> for found in wsdengine.disambiguate("They sat on the bank of the river."):
+        ...     print(found.word, found.definition)
+    """
     disambiguator = SharedDisambiguator(
         method=method,
         options=options,

@@ -19,8 +19,9 @@ from wsdengine.runs import registry
 
 
 @contextmanager
-def opened(db: Address, create: bool = False) -> Iterator[Database]:
-    with closing(Database(db, create)) as database:
+def opened(db: Address | Database, create: bool = False) -> Iterator[Database]:
+    """Open a database and bring it up to date. A `Database` is checked again, and closed after."""
+    with closing(db if isinstance(db, Database) else Database(db, create)) as database:
         migration.ensure_current(database, create)
         _ensure_dictionary(database)
         yield database

@@ -34,9 +34,29 @@ def evaluate(
     lexicon: str | None = None,
     progress: Progress = no_progress,
 ) -> Evaluation:
-    """Score methods on `data`, stored runs, or other systems' key files, against a gold key.
+    """Score methods, stored runs or other systems' answers against a gold key.
 
-    `coarse` is "supersense" or the path of a sense map.
+    Args:
+        data: A test set: all-words or lexical-sample XML, or JSON Lines of running text.
+        gold: The gold key. Default: X.gold.key.txt for X.data.xml.
+        methods: The methods to run on it. Default: the default method, unless runs or answers are
+            given.
+        options: The method's options, such as {"model": "large"}.
+        runs: The numbers of stored runs to score.
+        answers: Other systems' key files.
+        by: How to divide the scores: any of "pos", "set", "rarity" and "lemma".
+        coarse: Count the senses of one group as the same: "supersense", or a sense map's path.
+        first_sense_wrong: Score only the words whose first sense is wrong.
+        db: The database that holds the wordnet. Default: the usual one if it exists, else one in
+            your data folder.
+        lexicon: The wordnet, such as "omw-en:2.0". Default: the first English one.
+        progress: Called now and then with the name of a stage, the work done and the total.
+
+    Returns:
+        An `Evaluation`, with a `Score` for each system and each group of words.
+
+    Example:
+        >>> wsdengine.evaluate("ALL.data.xml", methods=["hybrid", "dfr"]).f1()
     """
     if isinstance(methods, str | type):
         methods = [methods]
@@ -109,7 +129,25 @@ def sweep(
     lexicon: str | None = None,
     progress: Progress = no_progress,
 ) -> list[dict[str, Any]]:
-    """Evaluate every combination of the values in `grid`. The best comes first."""
+    """Evaluate every combination of some values of a method's options.
+
+    Args:
+        data: A test set.
+        grid: The values to try for each option.
+        method: The method whose options vary.
+        options: Options that stay the same.
+        gold: The gold key. Default: X.gold.key.txt for X.data.xml.
+        db: The database that holds the wordnet. Default: the usual one if it exists, else one in
+            your data folder.
+        lexicon: The wordnet, such as "omw-en:2.0". Default: the first English one.
+        progress: Called now and then with the name of a stage, the work done and the total.
+
+    Returns:
+        A dict of options and scores for each combination, the best first.
+
+    Example:
+        >>> wsdengine.sweep("ALL.data.xml", {"window": [1, 2, 5]})
+    """
     points = studies.grid_points(method, options or {}, grid)
     existing(data)
     with (
@@ -127,7 +165,22 @@ def table1(
     lexicon: str | None = None,
     progress: Progress = no_progress,
 ) -> list[dict[str, Any]]:
-    """Table 1 of Fragos and Skourlas on the Senseval-2 lexical sample, beside their figures."""
+    """Rerun Table 1 of Fragos and Skourlas.
+
+    Args:
+        data: The Senseval-2 English lexical sample.
+        gold: The gold key. Default: X.gold.key.txt for X.data.xml.
+        db: The database that holds the wordnet. Default: the usual one if it exists, else one in
+            your data folder.
+        lexicon: The wordnet, such as "omw-en:2.0". Default: the first English one.
+        progress: Called now and then with the name of a stage, the work done and the total.
+
+    Returns:
+        A dict for each row, with our figures beside theirs.
+
+    Example:
+        >>> rows = wsdengine.table1("lexical-sample.xml", gold="lexical-sample.key")
+    """
     existing(data)
     with (
         open_workbench(db, lexicon, progress) as bench,
