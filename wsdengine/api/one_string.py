@@ -46,7 +46,7 @@ class SharedDisambiguator(Disambiguator):
     """A `Disambiguator` that uses the models of earlier calls. Close it after use."""
 
     def _database_at(self, address: Address) -> Address | Database:
-        # An earlier call's `Database` has its statements compiled, which saves a sixth of a call.
+        # An earlier call's `Database` has its statements compiled, which makes a call quicker.
         url = urls.parse(address)
         with _lock:
             databases = [bench.lexicon.database for bench in _workbenches]

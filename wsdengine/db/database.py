@@ -136,6 +136,7 @@ class Database:
     def close(self) -> None:
         if self._has_written:
             self.dialect.settle()
+            self._has_written = False
         self.dialect.engine.dispose()
 
     def read(self) -> AbstractContextManager[Session]:
