@@ -106,6 +106,14 @@ class Part(NamedTuple):
     start_seconds: float | None = None
     end_seconds: float | None = None
     text_column: str | None = None
+    speaker: str | None = None
+
+
+class FrameSpan(NamedTuple):
+    """A stretch of a document's text that is not its author's words, such as a licence."""
+
+    start: int
+    end: int
 
 
 @dataclass(frozen=True)
@@ -121,9 +129,11 @@ class Document:
     given_words: list[GivenWord] | None = None
     """With `sentence_starts`, all the words; without, the only targets in otherwise raw text."""
     parts: Sequence[Part] = ()
-    """Its pages, subtitles or columns, in order. They never overlap."""
+    """Its pages, subtitles, columns or speakers' turns, in order. They never overlap."""
     sheet: str | None = None
     """The sheet of a workbook that it is a row of."""
+    frame: Sequence[FrameSpan] = ()
+    """The stretches that get no senses and are not counted, in order. They never overlap."""
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,9 @@ FROM (SELECT DISTINCT text_id FROM corrected_spans) corrected
 CROSS JOIN texts former
 CROSS JOIN texts heir
 WHERE former.id = corrected.text_id AND former.corpus_id = :corpus
-    AND heir.digest = former.digest AND heir.corpus_id = :corpus
+    -- The digest of a text that has a frame goes on after the text's own 24 digits.
+    AND heir.digest BETWEEN substr(former.digest, 1, 24) AND substr(former.digest, 1, 24) || 'g'
+    AND heir.corpus_id = :corpus
     AND heir.state <> ${retired}
     -- A text is new until it is analysed, so this holds after an interrupted command too.
     AND NOT EXISTS (

@@ -109,7 +109,7 @@ def reading_faults(path):
     ):
         read = list(reading.read_paths([path], ReadOptions(), Notes()))
     for document in read:
-        for spans in (document.parts, document.given_words or []):
+        for spans in (document.parts, document.frame, document.given_words or []):
             edges = [0, *(edge for span in spans for edge in span[:2]), len(document.text)]
             if edges != sorted(edges):
                 yield f"spans that overlap or lie outside the text: {edges}"

@@ -11,7 +11,7 @@ import openpyxl
 import pyarrow
 import pyarrow.parquet
 
-from tests.support import documents
+from tests.support import documents, exports
 from tests.support.documents import column, line, run
 
 PROSE = (
@@ -192,11 +192,26 @@ _TEXTS = {
     "a.mbox": f"{_MAILBOX_LINE}{_MAIL}\n{_MAILBOX_LINE}Subject: Fwd: Mice\n\n>From the bank.\n",
     "a.srt": _SRT,
     "a.vtt": _VTT,
+    "speakers.vtt": _VTT.replace("<v Ann>", "ANN: [Music] ").replace("<v Bob>", "- (door slams) "),
+    "signed.eml": "From: Ann\n\nThe dog.\nSent from my iPhone\n\n-- \nAnn Lee\n",
+    "jira.csv": "text,text\n02/Mar/23 9:15 AM;u1;The dog.,The bank.\n",
+    "gutenberg.txt": exports.GUTENBERG,
+    "whatsapp.txt": exports.WHATSAPP,
+    "nexis.txt": exports.NEXIS,
+    "lexisnexis.txt": exports.LEXISNEXIS,
+    "factiva.txt": exports.FACTIVA,
+    "proquest.txt": exports.PROQUEST,
+    "transcript.txt": exports.TRANSCRIPT,
+    "slack.json": exports.SLACK,
+    "telegram.json": json.dumps(exports.TELEGRAM_CHAT),
+    "a.tex": exports.LATEX,
+    "a.ipynb": exports.NOTEBOOK,
 }
 SAMPLES = {
     **{name: text.encode() for name, text in _TEXTS.items()},
     "a.pdf": _pdf(),
     "a.docx": _docx(),
+    "a.pptx": exports.pptx(),
     "a.odt": _odt(),
     "a.epub": documents.epub("<h1>The river</h1>", '<p>The dog<a epub:type="noteref">1</a> ran.'),
     "a.xlsx": _workbook(),

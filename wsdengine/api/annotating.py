@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from itertools import chain, islice
 from typing import Any, NamedTuple, TypedDict, Unpack
@@ -17,13 +17,14 @@ from wsdengine.corpus.links import FileLinks
 from wsdengine.corpus.metadata import AddedMetadata
 from wsdengine.corpus.notes import Notes
 from wsdengine.corpus.readers.base import ReadOptions
+from wsdengine.corpus.readers.layouts import catalogue as layouts
 from wsdengine.corpus.sections import Splitter
 from wsdengine.corpus.sync import sync
 from wsdengine.db import urls
 from wsdengine.db.database import Database
 from wsdengine.db.rows import CorpusRow
 from wsdengine.db.urls import Address
-from wsdengine.errors import InputError, unknown
+from wsdengine.errors import DatabaseError, InputError, unknown
 from wsdengine.files import PathLike
 from wsdengine.methods import catalogue
 from wsdengine.methods.catalogue import MethodName
@@ -52,6 +53,8 @@ class IngestOptions(TypedDict, total=False):
     name_pattern: str | Sequence[str] | None
     metadata: PathLike | None
     metadata_key: str
+    layout: PathLike | None
+    """`auto`, `none`, a shipped layout's name, or a TOML file. The corpus remembers it."""
 
 
 @dataclass
@@ -86,6 +89,10 @@ class Summary:
     why_new_run: list[str] = field(default_factory=list)
     """What had changed, if a new run was started in place of the current one."""
     lessons: int = 0
+    layouts: dict[str, int] = field(default_factory=dict)
+    """The layouts that were used, each with the number of its files."""
+    unused_layouts: list[str] = field(default_factory=list)
+    """Layouts that fit some files, and were not used because the corpus is older than layouts."""
 
 
 class _Corpus(NamedTuple):
@@ -257,8 +264,10 @@ def _ingested(
     )
     reading = sources.start_reading(source, _read_options(given, db), notes)
     name = corpora.storable(given.get("corpus") or reading.default_corpus)
-    # Reading begins before the database is opened, so that a wrong path creates none.
-    first = list(islice(reading.documents, 1))
+    layout = _layout_setting(given, db, name, reading)
+    # Reading begins before the database is created, so that a wrong path creates none.
+    unread = reading.documents(layout)
+    first = list(islice(unread, 1))
     if not first and not prune:
         raise sources.nothing_read(notes)
 
@@ -276,9 +285,10 @@ def _ingested(
             tagger=worker.tagger,
             may_replace=given.get("replace", False),
             added_metadata=added if added.is_asked_for else None,
+            layout=layout,
         )
         links = FileLinks(database, existing, reading.scope)
-        documents = links.each_file_once(chain(first, reading.documents), notes)
+        documents = links.each_file_once(chain(first, unread), notes)
         report = sync(
             database, destination, documents, reading.scope, notes, prune=prune, progress=progress
         )
@@ -302,10 +312,27 @@ def _ingested(
             windows_1252=notes.windows_1252,
             without_metadata=added.unmatched,
             without_metadata_examples=added.unmatched_examples,
+            layouts={name: len(files) for name, files in sorted(notes.layouts.items())},
+            unused_layouts=sorted(notes.unused_layouts),
         )
         yield _Corpus(
             row, worker.without_supplement() if row.senses == WORDNET_ONLY else worker, summary
         )
+
+
+def _layout_setting(
+    given: IngestOptions, db: Address, name: str, reading: sources.Reading
+) -> str | None:
+    """The layouts that the user asks for, or else those that the corpus was last read with."""
+    if choice := given.get("layout"):
+        return layouts.setting_of(choice)
+    # There may be no database yet. Any other fault is reported when it is opened for the work.
+    with suppress(DatabaseError), opened(db) as database, database.read() as session:
+        if not given.get("corpus"):
+            name = naming.name_for(session, name, reading.scope)
+        if existing := corpora.named(session, name):
+            return existing.layout
+    return layouts.AUTO
 
 
 def _read_options(given: IngestOptions, db: Address) -> ReadOptions:

@@ -1,13 +1,16 @@
 """Turn whatever a caller gives as documents into a stream of them."""
 
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import replace
+from functools import partial
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from wsdengine.corpus import reading
 from wsdengine.corpus.notes import Notes
 from wsdengine.corpus.readers.base import ReadOptions
+from wsdengine.corpus.readers.layouts.applying import laid_out
 from wsdengine.corpus.readers.tables import databases, python_records
 from wsdengine.errors import InputError
 from wsdengine.files import PathLike
@@ -21,7 +24,8 @@ class Reading(NamedTuple):
     default_corpus: str
     scope: list[DocumentSource]
     """The sources that are read, and so the only ones that may be pruned."""
-    documents: Iterator[Document]
+    documents: Callable[[str | None], Iterator[Document]]
+    """Starts reading, with the setting that says which layouts to use. Call it once."""
 
 
 def start_reading(given: Any, options: ReadOptions, notes: Notes) -> Reading:
@@ -32,7 +36,15 @@ def start_reading(given: Any, options: ReadOptions, notes: Notes) -> Reading:
     if first and isinstance(first[0], str | os.PathLike):
         return _from_paths([*first, *items], options, notes)
     documents = python_records.read(chain(first, items), options, notes)
-    return Reading("records", [FROM_PYTHON], documents)
+    return Reading("records", [FROM_PYTHON], partial(_laid_out, documents, notes))
+
+
+def _laid_out(
+    documents: Iterator[Document], notes: Notes, layout: str | None
+) -> Iterator[Document]:
+    """Records have no format, so only a layout that the user has chosen applies to them."""
+    for document in documents:
+        yield from laid_out(document, None, layout, notes)
 
 
 def _items(given: Any) -> Iterable[Any]:
@@ -53,7 +65,7 @@ def _from_database(given: SqlSource, options: ReadOptions, notes: Notes) -> Read
         raise InputError("Name the documents in that database: give --table or --query.")
     source = databases.source_of(given.url, given.table, given.query)
     documents = databases.read(given.url, given.table, given.query, options, notes)
-    return Reading(given.table or "query", [source], documents)
+    return Reading(given.table or "query", [source], partial(_laid_out, documents, notes))
 
 
 def _from_paths(paths: list[Any], options: ReadOptions, notes: Notes) -> Reading:
@@ -61,7 +73,10 @@ def _from_paths(paths: list[Any], options: ReadOptions, notes: Notes) -> Reading
         raise InputError("Strings are taken as paths. Give each text as {'text': ...}.")
     reading.check(paths, options)
     scope = [reading.source_of(path) for path in paths]
-    documents = reading.read_paths(paths, options, notes)
+
+    def documents(layout: str | None) -> Iterator[Document]:
+        return reading.read_paths(paths, replace(options, layout=layout), notes)
+
     return Reading(reading.default_corpus_name(paths[0]), scope, documents)
 
 

@@ -53,6 +53,14 @@ Metadata = Annotated[
 MetadataKey = Annotated[
     str, Option(metavar="NAME", help="The column of that table that names the document.")
 ]
+Layout = Annotated[
+    str | None,
+    Option(
+        metavar="NAME|FILE",
+        help="The frame round an exported text: auto, none, a name such as whatsapp, or your own "
+        "TOML file. The corpus remembers it. Default: auto.",
+    ),
+]
 Language = Annotated[
     str | None,
     Option(metavar="CODE", help="Take all the text to be in this language, such as en."),
@@ -86,6 +94,7 @@ def annotate(
     name_pattern: NamePattern = None,
     metadata: Metadata = None,
     metadata_key: MetadataKey = "document",
+    layout: Layout = None,
     language: Language = None,
     tagger: Tagger = None,
     prune: Prune = False,
@@ -112,6 +121,7 @@ def annotate(
             name_pattern=name_pattern,
             metadata=metadata,
             metadata_key=metadata_key,
+            layout=layout,
             language=language,
             tagger=tagger,
             prune=prune,
@@ -138,6 +148,7 @@ def ingest(
     name_pattern: NamePattern = None,
     metadata: Metadata = None,
     metadata_key: MetadataKey = "document",
+    layout: Layout = None,
     language: Language = None,
     tagger: Tagger = None,
     prune: Prune = False,
@@ -159,6 +170,7 @@ def ingest(
             name_pattern=name_pattern,
             metadata=metadata,
             metadata_key=metadata_key,
+            layout=layout,
             language=language,
             tagger=tagger,
             prune=prune,

@@ -43,6 +43,14 @@ def _print_documents(summary: "Summary") -> None:
         say(f"Recognised under a new path or name: {summary.moved:,}.")
     if summary.documents.get("gone"):
         say("Documents that are gone from their source stay until you pass --prune.")
+    if summary.layouts:
+        used = ", ".join(f"{name} ({files:,})" for name, files in summary.layouts.items())
+        say(f"Layouts, and how many files had each (--layout none turns them off): {used}.")
+    if summary.unused_layouts:
+        say(
+            f"Some files have a layout ({', '.join(summary.unused_layouts)}), but this corpus is "
+            "older than layouts. --layout auto uses them, and may rename or change documents."
+        )
     _print_names("Read as Windows-1252 (--encoding overrides)", summary.windows_1252)
     _print_names("Renamed, as another source has the name", summary.renamed)
     _print_list(

@@ -51,6 +51,10 @@ def set_senses(session: Session, corpus_id: int, senses: str) -> None:
     session.execute(tables.corpora.update().filter_by(id=corpus_id).values(senses=senses))
 
 
+def set_layout(session: Session, corpus_id: int, setting: str | None) -> None:
+    session.execute(tables.corpora.update().filter_by(id=corpus_id).values(layout=setting))
+
+
 def live_text(session: Session, corpus: CorpusRow, document: str) -> Any:
     """The row of `texts` that the views show for a document."""
     query = tables.texts.select().filter_by(corpus_id=corpus.id, name=document)

@@ -32,6 +32,8 @@ class Format:
     """A pattern for how such a file begins, if that is a surer sign than its name."""
     is_capped: bool = False
     """Whether it is read in another process, because a small file can take a great deal to read."""
+    is_plain_without_layouts: bool = False
+    """Release 0.2 read it as plain text, so a corpus that uses no layouts still does."""
 
     def reader(self) -> Callable[..., Iterable[Any]]:
         """Import the function that reads this format."""
@@ -61,6 +63,14 @@ FORMATS = (
     Format("text", (".txt",), "documents.plain:read"),
     Format("markdown", (".md", ".markdown"), "documents.markdown:read"),
     Format("html", (".html", ".htm", ".xhtml"), "documents.html:read"),
+    Format("ipynb", (".ipynb",), "documents.notebook:read", is_plain_without_layouts=True),
+    Format(
+        "latex",
+        (".tex", ".ltx"),
+        "documents.latex:read",
+        is_capped=True,
+        is_plain_without_layouts=True,
+    ),
     Format("csv", (".csv",), "tables.delimited:read_csv"),
     Format("tsv", (".tsv", ".tab"), "tables.delimited:read_tsv"),
     Format(
@@ -89,6 +99,9 @@ FORMATS = (
         opening=r"\s*%PDF-\d",
     ),
     Format("docx", (".docx", ".docm"), "documents.docx:read", is_binary=True, is_capped=True),
+    Format(
+        "pptx", (".pptx", ".pptm", ".ppsx"), "documents.pptx:read", is_binary=True, is_capped=True
+    ),
     Format("odt", (".odt",), "documents.odt:read", is_binary=True, is_capped=True),
     Format(
         "rtf",

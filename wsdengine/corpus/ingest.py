@@ -1,7 +1,7 @@
 """Store one group of documents in one transaction: add the new, and update the changed."""
 
 from collections import Counter
-from collections.abc import Callable, Container, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -13,7 +13,7 @@ from wsdengine.corpus.sections import Section, Splitter, WrongLanguageError
 from wsdengine.corpus.texts import StoredTexts
 from wsdengine.db.database import Session
 from wsdengine.db.tables import TextState
-from wsdengine.records import FROM_PYTHON, Part, Problem
+from wsdengine.records import FROM_PYTHON, Document, Problem
 
 Metadata = dict[str, Any]
 _NO_CORPUS = 0
@@ -31,6 +31,8 @@ class Destination:
     may_replace: bool = False
     """Whether a record from Python may replace another. Such records have no source to go by."""
     added_metadata: intake.MetadataFinder | None = None
+    layout: str | None = None
+    """The setting that the documents were read with, which the corpus is to remember."""
 
 
 @dataclass
@@ -69,7 +71,7 @@ class GroupIngest:
         self._new: list[_NewText] = []
         self._revised: list[StoredVersion] = []
         self._outdated: list[int] = []
-        self._parts_of_kept: dict[int, Sequence[Part]] = {}
+        self._kept: dict[int, Document] = {}
 
     def store(
         self, group: list[Prepared], seen: Container[int], should_postpone: Postponer | None
@@ -132,7 +134,7 @@ class GroupIngest:
             self._revised.append(
                 version._replace(state=state, sheet=sheet, metadata=metadata, added_metadata=added)
             )
-        self._parts_of_kept[version.id] = prepared.document.parts
+        self._kept[version.id] = prepared.document
 
     def _metadata(self, prepared: Prepared, change: Change) -> tuple[Metadata, Metadata | None]:
         """All of a document's metadata, and the part of it that did not come from its source.
@@ -148,10 +150,10 @@ class GroupIngest:
     def _write(self) -> None:
         texts.remove(self._session, self._outdated)
         self._texts.revise(self._revised)
-        if self._parts_of_kept:
-            self._texts.revise_parts(self._parts_of_kept)
+        if self._kept:
+            self._texts.revise_parts(self._kept)
             if not self._destination.splitter.detects_language:
-                self._texts.accept_language(list(self._parts_of_kept))
+                self._texts.accept_language(list(self._kept))
         if self._new:
             self._insert_new()
 
@@ -161,6 +163,7 @@ class GroupIngest:
             corpus_id = corpora.create(
                 session, destination.corpus, destination.lexicon_id, destination.tagger
             )
+            corpora.set_layout(session, corpus_id, destination.layout)
             self._texts = StoredTexts(session, corpus_id)
 
         first_text_id = session.reserve_ids("texts", len(self._new))

@@ -55,6 +55,9 @@ def _prepared(document: Document, finder: MetadataFinder | None) -> Prepared:
 
 
 def with_storable_text(document: Document) -> Document:
+    if any(part.speaker for part in document.parts):
+        parts = [part._replace(speaker=plain(part.speaker)) for part in document.parts]
+        document = replace(document, parts=parts)
     text = storable(document.text)
     return document if text == document.text else replace(document, text=text)
 
@@ -75,7 +78,7 @@ def refusal(document: Document) -> str | None:
 
 
 def _digest(document: Document) -> str:
-    """A digest of the text and of any tags that came with it.
+    """A digest of the text, of any tags that came with it, and of its frame.
 
     Digests are stored. If they were computed differently, every stored document would seem edited.
     """
@@ -84,7 +87,11 @@ def _digest(document: Document) -> str:
         # Release 0.1 knew no particles, and took every word of such a text for a target.
         words = [word._replace(is_target=True) for word in words]
     tagging = "None" if words is None else f"[{', '.join(map(_spelled, words))}]"
-    return files.digest(document.text, f"({document.sentence_starts}, {tagging})")
+    digest = files.digest(document.text, f"({document.sentence_starts}, {tagging})")
+    if document.frame:
+        # It is added at the end, so that corpus/heirs.sql can see that the text is the same.
+        digest += files.digest(str([tuple(span) for span in document.frame]))
+    return digest
 
 
 def _spelled(word: GivenWord) -> str:

@@ -24,6 +24,16 @@ class Notes:
     failed: list[Problem] = field(default_factory=list)
     windows_1252: list[str] = field(default_factory=list)
     unread: set[Unread] = field(default_factory=set)
+    layouts: dict[str, set[DocumentSource | str]] = field(default_factory=dict)
+    """The sources that each layout was used for."""
+    unused_layouts: set[str] = field(default_factory=set)
+    """Those that would have been used, if the corpus were not older than layouts."""
+
+    def note_layout(self, name: str, source: DocumentSource | str, is_used: bool = True) -> None:
+        if is_used:
+            self.layouts.setdefault(name, set()).add(source)
+        else:
+            self.unused_layouts.add(name)
 
     def add(self, other: "Notes") -> None:
         """Take in the notes that another process made."""
@@ -31,6 +41,9 @@ class Notes:
         self.failed += other.failed
         self.windows_1252 += other.windows_1252
         self.unread |= other.unread
+        self.unused_layouts |= other.unused_layouts
+        for name, sources in other.layouts.items():
+            self.layouts.setdefault(name, set()).update(sources)
 
     def skip(
         self, name: str, reason: str, source: DocumentSource, sheet: str | None = None

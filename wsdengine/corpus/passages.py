@@ -2,15 +2,15 @@
 
 import json
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from itertools import pairwise
 from typing import NamedTuple
 
-from wsdengine.corpus import texts
+from wsdengine.corpus import frames, texts
 from wsdengine.corpus.sections import Section
 from wsdengine.db import tables
 from wsdengine.db.database import Session
-from wsdengine.records import Document, GivenWord, Part
+from wsdengine.records import Document, GivenWord
 from wsdengine.text.segmenting import sentences
 
 _SENTENCES_HELD = 50_000
@@ -44,6 +44,7 @@ class PassageRow(NamedTuple):
     is_one_context: bool
     marks: str | None
     text: str
+    frame: str | None
 
 
 class SentenceRow(NamedTuple):
@@ -72,12 +73,11 @@ class TextWriter:
         self._texts: list[TextRow] = []
         self._passages: list[PassageRow] = []
         self._sentences: list[SentenceRow] = []
-        self._parts: dict[int, Sequence[Part]] = {}
+        self._parts: list[texts.PartRow] = []
 
     def add(self, row: TextRow, document: Document, sections: Iterable[Section]) -> None:
         self._texts.append(row)
-        if document.parts:
-            self._parts[row.id] = document.parts
+        self._parts += texts.part_rows(row.id, document)
         first_sentence, first_paragraph = 0, 0
         for section in sections:
             if section.continues_paragraph:
@@ -91,7 +91,7 @@ class TextWriter:
     def finish(self) -> None:
         self._flush()
         self._session.insert_rows(tables.foreign_spans, self.foreign_spans)
-        texts.insert_parts(self._session, self._parts)
+        self._session.insert_rows(tables.text_parts, self._parts)
 
     def _flush(self) -> None:
         self._session.insert_rows(tables.texts, self._texts)
@@ -114,24 +114,26 @@ class TextWriter:
         is_tokenised = document.sentence_starts is not None
 
         for first, stop in pairwise(_passage_bounds(section, pieces, word_counts)):
+            start, end = offset + bounds[first], offset + bounds[stop]
             passage = PassageRow(
                 id=self.next_passage_id,
                 text_id=text_id,
-                start_char=offset + bounds[first],
+                start_char=start,
                 first_sentence=first_sentence + first,
                 last_sentence=first_sentence + stop - 1,
                 words=sum(word_counts[first:stop]),
                 is_tokenised=is_tokenised,
                 is_one_context=document.given_words is not None and not is_tokenised,
-                marks=_given_as_json(document, offset + bounds[first], offset + bounds[stop]),
-                text=text[bounds[first] : bounds[stop]],
+                marks=_given_as_json(document, start, end),
+                text=document.text[start:end],
+                frame=frames.packed(document.frame, start, end),
             )
             self._passages.append(passage)
             self.next_passage_id += 1
             for number in range(first, stop):
                 piece = pieces[number]
-                start = bounds[number + 1] - len(piece.lstrip())
                 end = bounds[number] + len(piece.rstrip())
+                start = end - len(piece.strip())
                 paragraph = max(bisect_right(section.paragraph_starts, start) - 1, 0)
                 sentence = SentenceRow(
                     text_id=text_id,

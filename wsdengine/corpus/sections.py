@@ -7,9 +7,10 @@ sentences never grow large.
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, pairwise
 from typing import NamedTuple
 
+from wsdengine.corpus import frames
 from wsdengine.errors import InputError
 from wsdengine.records import Document
 from wsdengine.text.detection import ForeignStretch, foreign_stretches
@@ -17,6 +18,7 @@ from wsdengine.text.language import Language, plain_code, tagger_advice
 from wsdengine.text.segmenting import sentences
 
 SECTION_CHARACTERS = 2_000_000
+_PARAGRAPH_SEPARATOR = "\u2029"
 _UP_TO_LAST_BLANK_LINE = re.compile(r".*\n\r?\n(?=[^\r\n])", re.DOTALL)
 
 
@@ -25,6 +27,7 @@ class Section(NamedTuple):
 
     offset: int
     text: str
+    """With spaces in place of the document's frame."""
     sentence_starts: list[int]
     paragraph_starts: list[int]
     foreign: list[ForeignStretch]
@@ -79,10 +82,10 @@ class Splitter:
         raise WrongLanguageError(opening[0].foreign[0].reason(self.language.code))
 
     def _cut(self, document: Document) -> Iterator[Section]:
-        text = document.text
+        text = _spoken_text(document)
         offset, continues_paragraph = 0, False
         while offset < len(text):
-            end, is_clean_break = _section_end(document, offset)
+            end, is_clean_break = _section_end(document, text, offset)
             piece = text[offset:end]
             paragraphs = sentences.paragraph_starts(piece)
             starts = document.sentence_starts or self.language.sentence_starts(piece, paragraphs)
@@ -103,9 +106,21 @@ class Splitter:
         return foreign_stretches(text, starts, self.language.code)
 
 
-def _section_end(document: Document, start: int) -> tuple[int, bool]:
+def _spoken_text(document: Document) -> str:
+    """The text without its frame, and with a paragraph break for each new speaker's label."""
+    text = frames.blanked(document.text, document.frame)
+    changes = [
+        part.start
+        for before, part in pairwise(document.parts)
+        if part.speaker != before.speaker and text[part.start : part.start + 1] == " "
+    ]
+    bounds = pairwise([-1, *changes, len(text)])
+    return _PARAGRAPH_SEPARATOR.join(text[start + 1 : end] for start, end in bounds)
+
+
+def _section_end(document: Document, text: str, start: int) -> tuple[int, bool]:
     """Where the section ends, and whether a paragraph ends there too."""
-    text, limit = document.text, start + SECTION_CHARACTERS
+    limit = start + SECTION_CHARACTERS
     if limit >= len(text) or document.sentence_starts is not None:
         return len(text), True
     if paragraphs := _UP_TO_LAST_BLANK_LINE.match(text, (start + limit) // 2, limit):

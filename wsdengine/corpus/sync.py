@@ -8,6 +8,7 @@ what has gone is pruned, and the documents that waited are stored like any other
 from collections.abc import Collection, Container, Iterable
 from contextlib import closing
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from wsdengine import files
 from wsdengine.corpus import corpora, intake, texts
@@ -91,6 +92,8 @@ class _Sync:
         self._is_from_python = FROM_PYTHON in scope
         self._report = SyncReport()
         self._documents_read = 0
+        self._in_pieces: set[DocumentSource] = set()
+        """The sources that have given rows, messages or articles."""
         self._any_could_move: bool | None = None
 
     def run(self, documents: Iterable[Document], prune: bool) -> SyncReport:
@@ -101,6 +104,7 @@ class _Sync:
         with closing(postponed), closing(arrivals):
             for group in intake.groups(documents, self._destination.added_metadata):
                 outcome = self._store(group, self._may_have_moved if corpus else None)
+                self._in_pieces.update(one.incoming.source for one in group if one.incoming.key)
                 if outcome.postponed:
                     postponed.append(outcome.postponed)
                     arrivals.append([prepared.incoming for prepared in outcome.postponed])
@@ -158,20 +162,34 @@ class _Sync:
             self._report.gone = gone
 
     def _find_gone(self, stored: StoredTexts, arrivals: Spool[list[Incoming]], prune: bool) -> int:
-        """Count the documents that have gone from their sources, and remove them if asked."""
+        """Count the documents that have gone from their sources, and remove them if asked.
+
+        A file is stored either whole or in pieces, so the form that it no longer has is always
+        removed. Otherwise a chat would be counted twice once a layout has cut it into messages.
+        """
         followed = TextIds()  # These have moved, and are seen only once their arrivals are stored.
+        whole: set[DocumentSource] = set()
         for group in arrivals:
             places = [(arrival.source, arrival.key) for arrival in group]
             followed.update([text.id for text in stored.at(places)])
+            whole.update(arrival.source for arrival in group if not arrival.key)
+
+        @lru_cache(16)
+        def is_read_whole(source: DocumentSource) -> bool:
+            versions = stored.at([(source, "")])
+            return source in whole or any(text.id in self._survey.seen for text in versions)
+
         text_ids, documents = [], 0
         for text in stored.unseen(self._survey.seen, self._survey.is_in_scope):
             is_in_use = text.state != TextState.RETIRED
-            if is_in_use and text.id not in followed and self._survey.is_gone(text):
+            if not is_in_use or text.id in followed or not self._survey.is_gone(text):
+                continue
+            is_replaced = is_read_whole(text.source) if text.key else text.source in self._in_pieces
+            if prune or is_replaced:
                 text_ids.append(text.id)
-                if text.state == TextState.LIVE:
-                    documents += 1
-        if prune:
-            texts.remove(stored.session, text_ids)
+            if text.state == TextState.LIVE and not is_replaced:
+                documents += 1
+        texts.remove(stored.session, text_ids)
         return documents
 
     def _conclude(self) -> None:
@@ -185,5 +203,7 @@ class _Sync:
             corpora.record_problems(session, corpus.id, "reading", self._notes.failed)
             if corpus.tagger != self._destination.tagger:
                 corpora.set_tagger(session, corpus.id, self._destination.tagger)
+            if corpus.layout != self._destination.layout:
+                corpora.set_layout(session, corpus.id, self._destination.layout)
             if self._report.new or self._report.changed:
                 session.refresh_statistics(tables.texts, tables.passages, tables.sentence_spans)

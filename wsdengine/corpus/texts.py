@@ -4,18 +4,31 @@ import json
 from collections import defaultdict
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
 from wsdengine import overrides
+from wsdengine.corpus import frames
 from wsdengine.corpus.plan import Incoming, StoredVersion
 from wsdengine.db import tables
 from wsdengine.db.database import Session
 from wsdengine.db.tables import TextState
-from wsdengine.records import DocumentSource, Part, SourceKind
+from wsdengine.records import Document, DocumentSource, SourceKind
 
 _IDS_AT_ONCE = 5000
+
+
+class PartRow(NamedTuple):
+    text_id: int
+    start_char: int
+    end_char: int
+    page: int | None
+    start_seconds: float | None
+    end_seconds: float | None
+    text_column: str | None
+    speaker: str | None
+    words: int | None
 
 
 class StoredTexts:
@@ -100,29 +113,20 @@ class StoredTexts:
         if rows:
             self.session.connection.execute(update, rows)
 
-    def revise_parts(self, parts_by_text: Mapping[int, Sequence[Part]]) -> None:
+    def revise_parts(self, documents: Mapping[int, Document]) -> None:
         """Update the parts of unchanged texts, whose pages, times or speakers may differ."""
         table = tables.text_parts
-        stored: dict[int, list[Part]] = defaultdict(list)
-        query = table.select().where(table.c.text_id.in_(parts_by_text))
-        for row in self.session.rows(query.order_by(table.c.text_id, table.c.start_char)):
-            part = Part(
-                start=row.start_char,
-                end=row.end_char,
-                page=row.page,
-                start_seconds=row.start_seconds,
-                end_seconds=row.end_seconds,
-                text_column=row.text_column,
-            )
-            stored[row.text_id].append(part)
-        changed = {
-            text_id: parts
-            for text_id, parts in parts_by_text.items()
-            if list(parts) != stored.get(text_id, [])
-        }
+        stored: dict[int, list[PartRow]] = defaultdict(list)
+        query = table.select().where(table.c.text_id.in_(documents))
+        for row in self.session.rows_as(
+            PartRow, query.order_by(table.c.text_id, table.c.start_char)
+        ):
+            stored[row.text_id].append(row)
+        wanted = {text_id: part_rows(text_id, document) for text_id, document in documents.items()}
+        changed = [text_id for text_id, rows in wanted.items() if rows != stored.get(text_id, [])]
         if changed:
             self.session.execute(table.delete().where(table.c.text_id.in_(changed)))
-            insert_parts(self.session, changed)
+            self.session.insert_rows(table, [row for text_id in changed for row in wanted[text_id]])
 
     def accept_language(self, text_ids: list[int]) -> None:
         """Unmark the stretches of these texts that were taken as foreign, so they get senses."""
@@ -161,18 +165,25 @@ def _parsed(text: str | None) -> dict[str, Any] | None:
     return json.loads(text) if text else None
 
 
-def insert_parts(session: Session, parts_by_text: Mapping[int, Sequence[Part]]) -> None:
-    parts = [part for parts in parts_by_text.values() for part in parts]
-    session.insert_columns(
-        tables.text_parts,
-        text_id=[text_id for text_id, parts in parts_by_text.items() for _ in parts],
-        start_char=[part.start for part in parts],
-        end_char=[part.end for part in parts],
-        page=[part.page for part in parts],
-        start_seconds=[part.start_seconds for part in parts],
-        end_seconds=[part.end_seconds for part in parts],
-        text_column=[part.text_column for part in parts],
-    )
+def part_rows(text_id: int, document: Document) -> list[PartRow]:
+    """A document's parts as they are stored."""
+    if not document.parts:
+        return []
+    text = frames.blanked(document.text, document.frame)
+    return [
+        PartRow(
+            text_id=text_id,
+            start_char=part.start,
+            end_char=part.end,
+            page=part.page,
+            start_seconds=part.start_seconds,
+            end_seconds=part.end_seconds,
+            text_column=part.text_column,
+            speaker=part.speaker,
+            words=len(text[part.start : part.end].split()) if part.speaker else None,
+        )
+        for part in document.parts
+    ]
 
 
 def remove(session: Session, text_ids: Sequence[int]) -> None:
@@ -195,8 +206,8 @@ def remove(session: Session, text_ids: Sequence[int]) -> None:
             texts.update().where(texts.c.id.in_(retired)).values(state=int(TextState.RETIRED))
         )
         deleted = sorted(set(ids).difference(retired))
-        layout = tables.sentence_spans, tables.passages, tables.text_parts, tables.foreign_spans
-        for table in layout:
+        pieces = tables.sentence_spans, tables.passages, tables.text_parts, tables.foreign_spans
+        for table in pieces:
             session.execute(table.delete().where(table.c.text_id.in_(deleted)))
         session.execute(texts.delete().where(texts.c.id.in_(deleted)))
 

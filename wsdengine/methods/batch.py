@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 import numpy as np
 
+from wsdengine.corpus import frames
 from wsdengine.db import arrays, tables
 from wsdengine.db.database import Session
 from wsdengine.lexicon.lexicon import Senses
@@ -55,6 +56,7 @@ class PassageText(NamedTuple):
     marks: str | None
     text: str
     sentence_starts: str
+    frame: str | None = None
 
 
 def passage_texts(session: Session, passage_ids: list[int]) -> list[PassageText]:
@@ -67,6 +69,7 @@ class JoinedText:
 
     rows: Sequence[PassageText]
     text: str
+    """With spaces in place of the passages' frames."""
     passage_starts: np.ndarray
     sentence_starts: np.ndarray
     shift: np.ndarray
@@ -77,7 +80,8 @@ class JoinedText:
         shift = starts - np.array([row.start_char for row in rows], np.int64)
         sentences, sizes = arrays.unpack([row.sentence_starts for row in rows])
         sentences = np.sort(sentences + np.repeat(shift, sizes))
-        return cls(rows, "\n".join(row.text for row in rows), starts, sentences, shift)
+        text = "\n".join(frames.blanked(row.text, frames.unpacked(row.frame)) for row in rows)
+        return cls(rows, text, starts, sentences, shift)
 
 
 @dataclass(frozen=True)

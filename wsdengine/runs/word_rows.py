@@ -80,7 +80,9 @@ def _rows(
     sentences_before = np.searchsorted(joined.sentence_starts, joined.passage_starts)
     first_sentence = np.array([row.first_sentence for row in joined.rows])
     starts, ends = words.start.tolist(), words.end.tolist()
-    written = [joined.text[start:end] for start, end in zip(starts, ends, strict=True)]
+    # A phrase may have some of the frame inside it, as "take [laughs] care" does.
+    text = "\n".join(row.text for row in joined.rows)
+    written = [text[start:end] for start, end in zip(starts, ends, strict=True)]
     lacks_entry = words.entry == NONE
     lacks_other = words.other_entry == NONE
     columns = {

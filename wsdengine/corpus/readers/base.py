@@ -10,6 +10,7 @@ from typing import IO
 
 from wsdengine import files
 from wsdengine.corpus.notes import Notes
+from wsdengine.corpus.readers.layouts import catalogue
 from wsdengine.errors import InputError, first_line
 from wsdengine.records import Document, DocumentSource, Part
 
@@ -31,6 +32,8 @@ class ReadOptions:
     """The results' file. Opening and closing it would drop this process's locks on it."""
     metadata_table: files.PathLike | None = None
     """The table that describes the documents. It may lie among them."""
+    layout: str | None = catalogue.AUTO
+    """Which layouts to use: a setting, as `layouts.catalogue` defines that."""
 
     @cached_property
     def text_columns(self) -> list[str]:
@@ -75,6 +78,12 @@ class Input:
     ) -> Document:
         """The whole file as one document."""
         return Document(self.name, text, metadata or {}, self.source, parts=parts)
+
+    def uses_layout(self, name: str) -> bool:
+        """Note that the file has a frame which its reader removes. False means to leave it in."""
+        if self.options.layout != catalogue.NONE:
+            self.notes.note_layout(name, self.source, is_used=self.options.layout is not None)
+        return catalogue.is_on(self.options.layout)
 
     def skip(self, reason: str) -> None:
         """Record that the file is skipped. `reason` completes the sentence "it is ..."."""

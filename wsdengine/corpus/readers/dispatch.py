@@ -12,6 +12,7 @@ from wsdengine.corpus import formats
 from wsdengine.corpus.formats import Format
 from wsdengine.corpus.readers import archives, capped, own_output
 from wsdengine.corpus.readers.base import ExpansionError, Input, failure_reason
+from wsdengine.corpus.readers.layouts.applying import laid_out
 from wsdengine.corpus.readers.tables import rows
 from wsdengine.corpus.readers.tables.rows import MissingColumnError, Row, Unusable
 from wsdengine.records import Document
@@ -79,7 +80,8 @@ def _read_file(file: Input, is_named: bool) -> Iterator[Document]:
             file.skip(own_output.REASON)
             return
         items = chain([first], items)
-        yield from rows.documents(items, file.name, file.source, file.options, file.notes)
+        for document in rows.documents(items, file.name, file.source, file.options, file.notes):
+            yield from laid_out(document, format.name, file.options.layout, file.notes)
     except MissingColumnError as error:
         if is_named or not own_output.is_table(error.present, has_text=False):
             raise
@@ -110,6 +112,8 @@ def _format(file: Input, opening: str) -> Format | None:
         format = formats.BY_NAME[file.options.format]
     else:
         format = formats.recognise(file.name, opening)
+        if format.is_plain_without_layouts and not file.uses_layout(format.name):
+            format = formats.BY_NAME["text"]
     if format.is_binary:
         return format
     data = opening.encode(errors="ignore")

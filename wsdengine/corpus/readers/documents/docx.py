@@ -1,12 +1,10 @@
 """Word documents, as they read with all tracked changes accepted."""
 
-import posixpath
 import zipfile
 from collections.abc import Iterator
 
 from wsdengine.corpus.readers import packages
 from wsdengine.corpus.readers.base import Input
-from wsdengine.corpus.readers.documents.flow import description
 from wsdengine.corpus.readers.documents.word_styles import Formatting, Styles, is_hidden, is_on
 from wsdengine.corpus.readers.documents.xml_flow import Element, Walker, attribute, local_name
 from wsdengine.errors import InputError
@@ -17,28 +15,14 @@ _CHARACTERS = {"tab": " ", "ptab": " ", "sym": " ", "noBreakHyphen": "-"}
 
 def read(file: Input) -> Iterator[Document]:
     package = packages.open_package(file)
-    top_parts = _related_parts(package, "")
-    main_part = top_parts.get("officeDocument", "word/document.xml")
+    main_part = packages.parts_by_role(package, "").get("officeDocument", "word/document.xml")
     body = packages.parse_member(package, main_part).find("{*}body")
     if body is None:
         raise InputError("it is not a Word document; correct its name, or name its --format")
-    related = _related_parts(package, main_part)
+    related = packages.parts_by_role(package, main_part)
     styles = packages.parse_member(package, related["styles"]) if "styles" in related else None
     text = _WordWalker(_notes(package, related), Styles(styles)).text(body)
-    yield file.document(text, _metadata(package, top_parts.get("core-properties")))
-
-
-def _related_parts(package: zipfile.ZipFile, part: str) -> dict[str, str]:
-    """The members that a part, or else the whole package, refers to, by their role."""
-    folder, name = posixpath.split(part)
-    listing = posixpath.join(folder, "_rels", f"{name}.rels")
-    members = set(package.namelist())
-    related = {}
-    for relation in packages.parse_member(package, listing) if listing in members else ():
-        target = posixpath.normpath(posixpath.join(folder, relation.get("Target", ""))).lstrip("/")
-        if target in members:
-            related[relation.get("Type", "").rpartition("/")[2]] = target
-    return related
+    yield file.document(text, packages.office_description(package))
 
 
 def _notes(
@@ -50,17 +34,6 @@ def _notes(
         for note in packages.parse_member(package, related[role]) if role in related else ():
             notes[f"{local_name(note)}Reference", attribute(note, "id")] = note
     return notes
-
-
-def _metadata(package: zipfile.ZipFile, part: str | None) -> dict[str, str]:
-    if part is None:
-        return {}
-    properties = packages.parse_member(package, part)
-    return description(
-        title=properties.findtext("{*}title"),
-        author=properties.findtext("{*}creator"),
-        date=properties.findtext("{*}created"),
-    )
 
 
 class _WordWalker(Walker):

@@ -15,6 +15,7 @@ from wsdengine import files
 from wsdengine.corpus.readers.base import MAX_DOCUMENT_BYTES, TOO_LARGE, Input
 from wsdengine.corpus.readers.documents import html, quoted_replies
 from wsdengine.corpus.readers.documents.flow import description
+from wsdengine.corpus.readers.layouts import catalogue
 from wsdengine.errors import InputError, first_line
 from wsdengine.records import Document
 
@@ -28,13 +29,17 @@ _ENCRYPTED_TYPES = ("multipart/encrypted", "application/pkcs7-mime", "applicatio
 _QUOTE_CLASSES = frozenset(["gmail_quote", "yahoo_quoted", "protonmail_quote"])
 _HOLDS_MORE_THAN_QUOTATIONS = re.compile(r"<blockquote[^<>]*gmail_quote|-- ?Forwarded [Mm]essage")
 """Such a message has answers between its quotations, or a forward, in an element of that class."""
+_SIGNATURE_IN_HTML = re.compile(r"(?m)(^|>)--( |&nbsp;|\xa0)(<|$)")
 _LONGEST_ID = 250
 _LONGEST_PARSED_HEADER = 4000
 
 
 class _Kind(NamedTuple):
+    """What decides how a message's body is read."""
+
     is_forward: bool
     is_reply: bool
+    marks_signature: bool
 
 
 def read_message(file: Input) -> Iterator[Document]:
@@ -105,9 +110,14 @@ def _document(file: Input, data: bytes) -> Document:
     kind = _Kind(
         is_forward=bool(_FORWARD_SUBJECT.match(subject)),
         is_reply=bool(answers_another or _REPLY_SUBJECT.match(subject)),
+        marks_signature=catalogue.is_on(file.options.layout),
     )
     texts = _body_texts(message, file.options.encoding, kind)
-    return file.document("\n\n".join(text for text in texts if text), _metadata(message))
+    if kind.marks_signature:
+        # A second blank line shows the layout `signature` where such a text ends.
+        texts = [text + "\n" if "\n-- \n" in f"\n{text}" else text for text in texts]
+    body = "\n\n".join(text for text in texts if text).rstrip("\n")
+    return file.document(body, _metadata(message))
 
 
 def _metadata(message: EmailMessage) -> dict[str, str]:
@@ -175,7 +185,10 @@ def _texts(part: EmailMessage, encoding: str | None, kind: _Kind) -> list[str]:
     if part.get_content_type() == "text/html":
         page = html.HtmlReader() if kind.is_forward else _Reply(text)
         page.feed(text)
+        has_signature = kind.marks_signature and _SIGNATURE_IN_HTML.search(text)
         text = page.flow.text()
+        if has_signature:  # HTML's layout has dropped the space that tells it from a rule.
+            text = re.sub(r"(?m)^--\xa0?$", "-- ", text)
     elif str(part.get_param("format")).lower() == "flowed":
         joint = "" if str(part.get_param("delsp")).lower() == "yes" else " "
         text = _SOFT_BREAK.sub(rf"\1{joint}", text)

@@ -42,9 +42,13 @@ _NOT_PROSE = (
 
 def read(file: Input) -> Iterator[Document]:
     fields, body = _split_front_matter(file.text().replace("\r\n", "\n").replace("\r", "\n"))
-    closed_tags = {name.lower() for name in _CLOSING_TAG.findall(body)}
-    page = _parser().render(_BRACKETED_TEX.sub("", body), {"closed_tags": closed_tags})
-    yield file.document(html.visible_text(page, _HIDDEN), description(**fields))
+    yield file.document(prose(body), description(**fields))
+
+
+def prose(source: str) -> str:
+    closed_tags = {name.lower() for name in _CLOSING_TAG.findall(source)}
+    page = _parser().render(_BRACKETED_TEX.sub("", source), {"closed_tags": closed_tags})
+    return html.visible_text(page, _HIDDEN)
 
 
 @cache

@@ -1,18 +1,26 @@
-"""SRT and WebVTT: what is said, with a part for each subtitle that gives its time."""
+"""SRT and WebVTT: what is said, with a part for each subtitle that gives its time and speaker."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from html import unescape
+from itertools import groupby
 
 import webvtt
 
 from wsdengine.corpus.readers.base import Input
+from wsdengine.corpus.readers.layouts import catalogue, speakers
 from wsdengine.errors import InputError, first_line
 from wsdengine.records import Document, Part
 
 _STYLE_CODE = re.compile(r"\{\\[^}]*\}")
+_VOICE = re.compile(r"<v(?:\.[^ >]{0,80})? ([^<>]{1,200})>")
+_NEW_VOICE = re.compile(r"- ?|>>")
+"""How subtitles show that someone else speaks, without saying who."""
 _PARAGRAPH_PAUSE = 5.0
+_LONGEST_NAME = 4
+"""In words."""
 _INSTANT = 0.05
 """Seconds that no viewer would notice."""
 
@@ -24,6 +32,8 @@ class _Cue:
     end: float
     speaker: str | None
     has_timed_words: bool
+    voices: list[str]
+    """The names in its <v> tags."""
 
 
 def read_srt(file: Input) -> Iterator[Document]:
@@ -35,19 +45,76 @@ def read_vtt(file: Input) -> Iterator[Document]:
 
 
 def _document(file: Input, format: str) -> Document:
+    cues = list(_without_repeats(_cues(file, format)))
+    labels = _believed_labels(cues)
+    has_speakers = labels or any(len(cue.voices) > 1 for cue in cues)
+    if has_speakers and file.uses_layout("subtitles"):
+        cues = list(_by_speaker(cues, labels))
     pieces: list[str] = []
     parts: list[Part] = []
-    previous: _Cue | None = None
-    for cue in _cues(file, format):
-        lines = cue.lines[1:] if previous and _has_scrolled(previous, cue) else cue.lines
-        if text := " ".join(lines):
+    for previous, cue in zip([None, *cues], cues, strict=False):
+        if text := " ".join(cue.lines):
             gap = _gap(previous, cue) if previous and parts else ""
             start = parts[-1].end + len(gap) if parts else 0
             pieces.append(gap + text)
-            end = start + len(text)
-            parts.append(Part(start, end, start_seconds=cue.start, end_seconds=cue.end))
-        previous = cue
+            parts.append(
+                Part(
+                    start,
+                    start + len(text),
+                    start_seconds=cue.start,
+                    end_seconds=cue.end,
+                    speaker=cue.speaker,
+                )
+            )
     return file.document("".join(pieces), parts=parts)
+
+
+def _without_repeats(cues: Iterator[_Cue]) -> Iterator[_Cue]:
+    previous = None
+    for cue in cues:
+        has_scrolled = previous and _has_scrolled(previous, cue)
+        yield replace(cue, lines=cue.lines[1:]) if has_scrolled else cue
+        previous = cue
+
+
+def _label(line: str) -> re.Match[str] | None:
+    return catalogue.shipped()["subtitles"].speakers[0].match(line)
+
+
+def _believed_labels(cues: list[_Cue]) -> set[str]:
+    """The labels that name speakers, as "Look:" in one subtitle of a film does not."""
+    labels = (_label(line) for cue in cues for line in cue.lines)
+    uses = Counter(speakers.name_in(label) for label in labels if label)
+    if uses.total() >= max(0.8 * len(cues), 2):  # Zoom labels every subtitle, with any name.
+        return set(uses)
+    return {
+        name
+        for name, count in uses.items()
+        if len(name.split()) <= _LONGEST_NAME
+        and (name.isupper() or speakers.ROLE.fullmatch(name) or (count > 1 and name.istitle()))
+    }
+
+
+def _by_speaker(cues: list[_Cue], names: set[str]) -> Iterator[_Cue]:
+    """The cues without their labels, and cut where the speaker changes.
+
+    A label holds until the next, or until a dash shows that someone else speaks.
+    """
+    speaker = None
+    for cue in cues:
+        spoken: list[tuple[str | None, str]] = []
+        for number, line in enumerate(cue.lines):
+            label = _label(line)
+            if cue.voices:
+                speaker = cue.voices[number if len(cue.voices) == len(cue.lines) else 0]
+            elif label and speakers.name_in(label) in names:
+                speaker, line = speakers.name_in(label), line[label.end() :]
+            elif _NEW_VOICE.match(line):
+                speaker = None
+            if line:
+                spoken.append((speaker, line))
+        for name, lines in groupby(spoken, key=lambda pair: pair[0]):
+            yield replace(cue, speaker=name, lines=[line for _, line in lines])
 
 
 def _cues(file: Input, format: str) -> Iterator[_Cue]:
@@ -71,6 +138,7 @@ def _cues(file: Input, format: str) -> Iterator[_Cue]:
                 end=caption.end_in_milliseconds / 1000,
                 speaker=caption.voice,
                 has_timed_words="<0" in caption.raw_text,
+                voices=[unescape(name).strip() for name in _VOICE.findall(caption.raw_text)],
             )
 
 

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import takewhile
+from itertools import chain, islice, takewhile
 
 from wsdengine.corpus.readers.tables.rows import (
     NAME_THE_COLUMN,
@@ -17,6 +17,12 @@ Cells = Sequence[object]
 
 WITHIN = 50
 """The header is looked for in this many rows."""
+_QUALTRICS_ROWS = 2
+_QUALTRICS_LABELS = {
+    ("startdate", "start date"), ("responseid", "response id"), ("recordeddate", "recorded date"),
+    ("v1", "responseid"),
+}  # fmt: skip
+"""Columns that Qualtrics adds, each with what it writes under the column's name."""
 _NUMBER = re.compile(r"\b\d")
 
 
@@ -85,11 +91,19 @@ def not_found(rows: Iterable[Cells], column: str) -> MissingColumnError:
 def named_rows(header: Cells, body: Iterable[Cells | Unusable]) -> Iterator[Row]:
     """Blank rows and repeats of the header are passed over, and do not count."""
     names = _column_names(header)
-    number = 0
-    for cells in body:
-        if not isinstance(cells, Unusable) and (not width(cells) or list(cells) == list(header)):
-            continue
-        number += 1
+    filled = (
+        cells
+        for cells in body
+        if isinstance(cells, Unusable) or (width(cells) and list(cells) != list(header))
+    )
+    opening = list(islice(filled, _QUALTRICS_ROWS))
+    described = [
+        number for number, cells in enumerate(opening, 1) if _describes_columns(header, cells)
+    ]
+    # Qualtrics' rows are counted, so that a row with no id keeps the name that release 0.2 gave it.
+    for number, cells in islice(
+        enumerate(chain(opening, filled), 1), max(described, default=0), None
+    ):
         if isinstance(cells, Unusable):
             yield Row(number, cells)
             continue
@@ -100,6 +114,19 @@ def named_rows(header: Cells, body: Iterable[Cells | Unusable]) -> Iterator[Row]
             elif not is_blank(cell):
                 values[f"column {index + 1}"] = cell
         yield Row(number, values)
+
+
+def _describes_columns(header: Cells, cells: Cells | Unusable) -> bool:
+    """Whether it is one of Qualtrics' rows under the header: the questions, or their import ids."""
+    if isinstance(cells, Unusable):
+        return False
+    if any(
+        isinstance(cell, str) and cell.startswith(('{"ImportId":', "{'ImportId':"))
+        for cell in cells
+    ):
+        return True
+    labels = zip(map(column_key, header), map(column_key, cells), strict=False)
+    return not _QUALTRICS_LABELS.isdisjoint(labels)
 
 
 def _column_names(header: Cells) -> dict[int, str]:

@@ -3,8 +3,10 @@
 import json
 import re
 from collections.abc import Iterator, Mapping
+from pathlib import PurePath
 
 from wsdengine.corpus.readers.base import MAX_DOCUMENT_BYTES, TOO_LARGE, Input, ReadOptions
+from wsdengine.corpus.readers.tables import chats
 from wsdengine.corpus.readers.tables.rows import Row, Unusable, column_key
 from wsdengine.errors import InputError, first_line
 
@@ -45,8 +47,16 @@ def read(file: Input) -> Iterator[Row]:
         value = _DECODER.decode(file.text())
     except (json.JSONDecodeError, RecursionError) as error:
         raise InputError(f"it is not valid JSON ({first_line(error)}); correct it") from None
-    for position, record in enumerate(_records(value, file.options), 1):
-        yield Row(position, _cells(record))
+    if file.options.text_columns == ["text"] and chats.is_slack_side_file(file.name, value):
+        file.skip("a list from Slack's export that holds no messages")
+    elif chats.is_slack(value) and file.uses_layout("slack"):
+        path = PurePath(file.source.member or file.source.root)
+        yield from chats.slack_rows(value, channel=path.parent.name)
+    elif (telegram := chats.telegram_chats(value)) and file.uses_layout("telegram"):
+        yield from chats.telegram_rows(telegram)
+    else:
+        for position, record in enumerate(_records(value, file.options), 1):
+            yield Row(position, _cells(record))
 
 
 def _is_json_lines(file: Input) -> bool:

@@ -1,14 +1,14 @@
 """PDF: its text in reading order, with a part for each page.
 
 A PDF holds letters at positions, and no paragraphs. `extraction` opens it, `words` gets each
-page's lines, `layout` puts them in order, `margins` takes out running heads and footnotes, and
-`paragraphs` joins what is left.
+page's lines, `line_numbers` drops any numbers beside them, `order` puts them in order, `margins`
+takes out running heads and footnotes, and `paragraphs` joins what is left.
 """
 
 from collections.abc import Iterator
 
 from wsdengine.corpus.readers.base import Input
-from wsdengine.corpus.readers.documents.pdf import extraction, layout, margins, paragraphs
+from wsdengine.corpus.readers.documents.pdf import extraction, margins, order, paragraphs
 from wsdengine.errors import InputError
 from wsdengine.records import Document, Problem
 
@@ -20,7 +20,7 @@ _LISTED_PAGES = 10
 def read(file: Input) -> Iterator[Document]:
     pages, metadata = extraction.extract(file)
     for page in pages:
-        page.lines = layout.reading_order(page.lines)
+        page.lines = order.reading_order(page.lines)
     margins.remove_running_lines(pages)
     scanned = [page.number for page in pages if page.is_picture and not page.lines]
     if scanned and not any(page.lines for page in pages):

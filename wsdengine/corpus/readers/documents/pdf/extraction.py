@@ -11,7 +11,8 @@ import pypdfium2.raw as pdfium_c
 
 from wsdengine.corpus.readers.base import MAX_DOCUMENT_BYTES, TOO_LARGE, Input
 from wsdengine.corpus.readers.documents.flow import description
-from wsdengine.corpus.readers.documents.pdf.page import Page
+from wsdengine.corpus.readers.documents.pdf.line_numbers import LineNumbers
+from wsdengine.corpus.readers.documents.pdf.page import Line, Page
 from wsdengine.corpus.readers.documents.pdf.words import PageReader
 from wsdengine.errors import InputError
 
@@ -26,7 +27,7 @@ def extract(file: Input) -> tuple[list[Page], dict[str, str]]:
         raise InputError(_DAMAGED)
     try:
         with closing(pdfium.PdfDocument(file.stream)) as pdf:
-            return list(_pages(pdf)), _metadata(pdf)
+            return list(_pages(pdf, file)), _metadata(pdf)
     except pdfium.PdfiumError as error:
         if error.err_code in _LOCKED:
             raise InputError("it is encrypted; save a copy with no password") from None
@@ -48,11 +49,17 @@ def _metadata(pdf: Any) -> dict[str, str]:
     )
 
 
-def _pages(pdf: Any) -> Iterator[Page]:
+def _pages(pdf: Any, file: Input) -> Iterator[Page]:
+    line_numbers = LineNumbers()
+
+    def without_line_numbers(words: list[Line]) -> list[Line]:
+        kept = line_numbers.remove(words)
+        return kept if len(kept) < len(words) and file.uses_layout("numbered lines") else words
+
     characters = 0
     for index in range(len(pdf)):
         with closing(pdf[index]) as source, closing(source.get_textpage()) as text_page:
             characters += text_page.count_chars()
             if characters > MAX_DOCUMENT_BYTES:
                 raise InputError(TOO_LARGE)
-            yield PageReader(source, text_page).page(index + 1)
+            yield PageReader(source, text_page).page(index + 1, without_line_numbers)

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Callable
 from ctypes import c_double
 from statistics import mode
 from typing import Any
@@ -37,7 +38,7 @@ class PageReader:
         self._x = c_double()
         self._y = c_double()
 
-    def page(self, number: int) -> Page:
+    def page(self, number: int, without_line_numbers: Callable[[list[Line]], list[Line]]) -> Page:
         matches = list(_WORD.finditer(self._text))
         turns = [self._quarter_turns(match.start()) for match in matches]
         upright = mode(turns) if turns else 0
@@ -48,7 +49,8 @@ class PageReader:
         left, bottom, right, top = self._source.get_bbox()
         edges = sorted([_turned(left, top, upright)[1], _turned(right, bottom, upright)[1]])
         is_picture = len(matches) < _FEW_WORDS and self._has_large_picture()
-        return Page(number, edges[0], edges[1], _runs(words), is_picture, _runs(sideways))
+        lines = _runs(without_line_numbers(words))
+        return Page(number, edges[0], edges[1], lines, is_picture, _runs(sideways))
 
     def _quarter_turns(self, index: int) -> int:
         pdfium_c.FPDFText_GetMatrix(self._handle, index, self._matrix)
