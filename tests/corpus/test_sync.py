@@ -513,7 +513,7 @@ def test_pruning_after_each_change_leaves_exactly_what_is_on_disk(database, tmp_
         assert report.unchanged == len(known & on_disk)
 
 
-def test_a_list_of_files_keeps_its_corpus_when_its_first_file_changes(db):
+def test_a_list_of_files_keeps_its_corpus_when_its_first_file_changes(sqlite):
     def corpus_of(*paths):
         return wsdengine.ingest(list(paths)).corpus
 
