@@ -34,6 +34,8 @@ from .api.feedback import list_rules as list_rules
 from .api.feedback import review as review
 from .api.feedback import review_rows as review_rows
 from .api.learning import learn as learn
+from .api.meanings import list_meanings as list_meanings
+from .api.meanings import load_meanings as load_meanings
 from .api.one_string import disambiguate as disambiguate
 from .api.research import evaluate as evaluate
 from .api.research import sweep as sweep
@@ -54,6 +56,8 @@ from .feedback.explanation import Explanation as Explanation
 from .feedback.learning import Learned as Learned
 from .feedback.questions import Answer as Answer
 from .feedback.questions import Question as Question
+from .feedback.regrouping import OwnMeaning as OwnMeaning
+from .feedback.regrouping import Regrouped as Regrouped
 from .feedback.review import ReviewRow as ReviewRow
 from .feedback.rules import Rule as Rule
 from .lexicon.catalogue import LexiconInfo as LexiconInfo

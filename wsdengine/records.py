@@ -160,6 +160,8 @@ class Loaded:
     lexicon: str
     origin: str
     is_new: bool
+    replaced: Mapping[str, str] = field(default_factory=dict, compare=False)
+    """By the name of each own sense, the supplement's sense whose place it takes."""
 
 
 @dataclass(frozen=True, slots=True)

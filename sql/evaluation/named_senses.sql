@@ -10,7 +10,9 @@ SELECT
         SELECT sibling.key FROM senses sibling
         WHERE sibling.entry_id = sense.entry_id
         ORDER BY sibling.rank LIMIT 1
-    ) AS first_key
+    ) AS first_key,
+    sense.id AS sense_id,
+    sense.entry_id
 FROM senses sense
 JOIN entries entry ON entry.id = sense.entry_id
 JOIN synsets synset ON synset.id = sense.synset_id

@@ -126,8 +126,8 @@ def test_satellites_may_be_written_with_3():
 def test_the_interval_and_the_paired_test():
     credit, ones = (np.arange(1000) < 700).astype(float), np.ones(1000)
     confidences = [[0.9]] * 1000
-    marks = metrics.Marks(credit, ones, confidences)
-    worse = metrics.Marks(credit * (np.arange(1000) > 20), ones, confidences)
+    marks = metrics.Marks(credit, ones, confidences, credit, ones)
+    worse = metrics.Marks(credit * (np.arange(1000) > 20), ones, confidences, credit, ones)
     score = metrics.score("s", "all", marks, worse)
     margin = 196 * (0.7 * 0.3 / 1000) ** 0.5
     assert (score.f1_low, score.f1_high) == pytest.approx((70 - margin, 70 + margin), abs=0.3)

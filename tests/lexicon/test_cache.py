@@ -1,6 +1,8 @@
 """A wordnet is loaded and prepared once for each user, and every database stays whole."""
 
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -128,3 +130,30 @@ def test_a_new_version_of_prepared_arrays_drops_the_old(db):
             lexicon.prepared(name, lambda: {"zeros": np.zeros(3)})
     stored = wsdengine.query("SELECT name FROM prepared ORDER BY name", db=db)
     assert [row["name"] for row in stored] == ["toy 2 a", "toy 2 b", "toy box 1"]
+
+
+def test_a_changed_byte_is_not_copied_and_the_cache_is_mended(tiny, folder, monkeypatch):
+    wsdengine.load_lexicon(tiny, db="first.db")
+    (stored,) = folder.glob("*/*/lexicon.db")
+    stored.write_bytes(stored.read_bytes().replace(b"that barks", b"that parks"))
+    wsdengine.load_lexicon(tiny, db="second.db")
+    forbid_building(monkeypatch)
+    wsdengine.load_lexicon(tiny, db="third.db")
+    for db in ("second.db", "third.db"):
+        (row,) = wsdengine.query("SELECT * FROM synsets WHERE name = 'tiny-dog'", db=db)
+        assert row["definition"] == wordnets.DEFINITION["dog"]
+
+
+def test_the_next_load_clears_a_killed_loads_draft(tiny, folder):
+    wsdengine.load_lexicon(tiny, db="first.db")
+    (stored,) = folder.glob("*/*/lexicon.db")
+    killed = f"""
+import os, wsdengine.files
+with wsdengine.files.atomic_output({str(stored)!r}, overwrite=True) as draft:
+    draft.write_text("half a wordnet")
+    os._exit(1)
+"""
+    subprocess.run([sys.executable, "-c", killed])
+    assert len(list(folder.rglob("lexicon.db"))) == 2
+    wsdengine.load_lexicon(tiny, db="second.db")
+    assert list(folder.rglob("lexicon.db")) == [stored]

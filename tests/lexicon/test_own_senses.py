@@ -95,3 +95,19 @@ def test_a_new_word_is_sure_of_its_only_sense(sqlite):
     load("lemma,pos,definition\nkubelet,n,an agent that runs containers\n")
     (row,) = [row for row in wsdengine.disambiguate("The kubelet runs.") if row.word == "kubelet"]
     assert row.confidence > 0.8
+
+
+def test_a_key_passes_to_a_reworded_sense_and_never_to_an_unrelated_one(sqlite):
+    def status_after(row):
+        load(f"lemma,pos,definition,hypernym,replaces\ndog,n,{row}\n")
+        return wsdengine.query("SELECT status FROM corrections")[0]["status"]
+
+    load("lemma,pos,definition\ndog,n,a metal clamp that holds timber\n")
+    (key,) = keys_by_definition().values()
+    wsdengine.annotate([("a", "The dog ran.")], method="first-sense")
+    wsdengine.correct(wsdengine.Correction("a", 4, key))
+    assert status_after("a clamp for holding planks,device.n.01,") == "applied"
+    assert status_after("a product that fails to sell,device.n.01,") == "stale"
+    assert key not in keys_by_definition().values()
+    assert status_after(f"an iron grip,,{key}") == "applied"
+    assert status_after("an iron grip,,") == "applied"

@@ -6,6 +6,8 @@ from pathlib import Path
 from wsdengine.api.opening import ensure_lexicon, find_corpus, opened
 from wsdengine.corpus import corpora, reading
 from wsdengine.db import migration
+from wsdengine.db.database import Database
+from wsdengine.db.rows import CorpusRow
 from wsdengine.db.urls import Address
 from wsdengine.files import PathLike
 from wsdengine.lexicon import catalogue
@@ -14,7 +16,9 @@ from wsdengine.records import Loaded, Progress, no_progress
 from wsdengine.results import health
 from wsdengine.results.health import CorpusInfo
 from wsdengine.runs import registry
+from wsdengine.runs.pipeline import Pipeline
 from wsdengine.runs.registry import RunInfo
+from wsdengine.runs.worker import Worker
 
 _TABLES = (".csv", ".tsv", ".tab", ".txt", ".xlsx", ".jsonl", ".json", ".parquet")
 
@@ -140,9 +144,19 @@ def use_run(run: int, *, db: Address = None, corpus: str | None = None) -> int |
         >>> wsdengine.use_run(learned.previous_run, corpus="notes")
     """
     with opened(db) as database:
-        find_corpus(database, corpus, run)
+        _restore_words(database, find_corpus(database, corpus, run), run)
         with database.write() as session:
             return registry.publish(session, run)
+
+
+def _restore_words(database: Database, corpus: CorpusRow, run_id: int) -> None:
+    """Rules and review need a run's words, and a later run may have differed in the supplement."""
+    with database.read() as session:
+        run, shown = registry.find(session, run_id), registry.current(session, corpus.id)
+    if shown and shown.analysis != run.analysis:
+        worker = Worker.for_run(database, corpus, run)
+        if worker.analysis == run.analysis:
+            Pipeline(worker, corpus.id, no_progress, workers=None).analyse()
 
 
 def drop_run(run: int, *, db: Address = None, corpus: str | None = None) -> None:

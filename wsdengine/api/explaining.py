@@ -96,7 +96,6 @@ def explain_stored(
     with stored_run(db, corpus, run) as stored:
         bench = shared_workbench(stored.lexicon, stored.corpus.tagger)
         with bench.lock, closing(bench):
-            worker = bench.worker.like(stored.run)
             return stored_explanation.explain(
-                stored, worker, document, start_char, with_overrides=run is None
+                stored, bench, document, start_char, with_overrides=run is None
             )

@@ -36,6 +36,8 @@ def evaluate(
 ) -> Evaluation:
     """Score methods, stored runs or other systems' answers against a gold key.
 
+    Methods choose among WordNet's senses alone, unless the key names some of the supplement's.
+
     Args:
         data: A test set: all-words or lexical-sample XML, or JSON Lines of running text.
         gold: The gold key. Default: X.gold.key.txt for X.data.xml.
@@ -75,16 +77,16 @@ def evaluate(
         if path is not None:
             existing(path)
     sense_groups = _sense_groups(coarse)
+    gold_key = studies.gold_key(data, gold)
 
     systems = [Answers(Path(path).name, keys.read_key(path)) for path in answers]
     for run in runs:
         with stored_run(db, None, run) as stored:
             systems.append(of_stored_run(stored))
             lexicon = lexicon or stored.lexicon.name
-    with open_workbench(db, lexicon, progress) as bench:
+    with open_workbench(db, lexicon, progress, studies.senses_for(gold_key)) as bench:
         if data is None:
-            assert gold is not None
-            marker = Marker(bench.lexicon, keys.read_key(gold), sense_groups)
+            marker = Marker(bench.lexicon, gold_key, sense_groups)
             baseline = marker.first_senses()
         else:
             with studies.trial(bench, data, gold) as trial:
@@ -149,9 +151,9 @@ def sweep(
         >>> wsdengine.sweep("ALL.data.xml", {"window": [1, 2, 5]})
     """
     points = studies.grid_points(method, options or {}, grid)
-    existing(data)
+    senses = studies.senses_for(studies.gold_key(data, gold))
     with (
-        open_workbench(db, lexicon, progress) as bench,
+        open_workbench(db, lexicon, progress, senses) as bench,
         studies.trial(bench, data, gold) as trial,
     ):
         return studies.sweep(trial, points)

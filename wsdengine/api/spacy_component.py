@@ -62,13 +62,16 @@ def _key(token: Token) -> Any:
 @Language.factory(
     "wsdengine",
     assigns=["token._.sense", "token._.assignment", "doc.spans"],
-    default_config=dict.fromkeys(("db", "lexicon", "method", "options", "lessons", "language")),
+    default_config=dict.fromkeys(
+        ("db", "lexicon", "senses", "method", "options", "lessons", "language")
+    ),
 )
 def make_component(
     nlp: Language,
     name: str,
     db: str | None,
     lexicon: str | None,
+    senses: str | None,
     method: str | None,
     options: dict[str, Any] | None,
     lessons: str | None,
@@ -76,6 +79,7 @@ def make_component(
 ) -> "SenseComponent":
     from wsdengine.api.disambiguator import Disambiguator
     from wsdengine.db import urls
+    from wsdengine.lexicon.advice import wordnet_for
     from wsdengine.text.language import plain_code
 
     if db and (urls.parse(db).password or "password" in urls.parse(db).query):
@@ -84,14 +88,21 @@ def make_component(
             "Put the password in $PGPASSWORD, or the whole URL in $WSDENGINE_DB."
         )
     disambiguator = Disambiguator(
-        db=db, lexicon=lexicon, method=method, options=options, lessons=lessons, language=language
+        db=db,
+        lexicon=lexicon,
+        senses=senses,
+        method=method,
+        options=options,
+        lessons=lessons,
+        language=language,
     )
     wordnet = disambiguator._workbench.lexicon
     if plain_code(nlp.lang or "xx") not in (wordnet.language.code, "xx"):
+        example = wordnet_for(plain_code(nlp.lang or "")) or "my-wordnet.xml"
         raise InputError(
             f"The pipeline is for '{nlp.lang}', and {wordnet.name} is for "
             f"'{wordnet.language.code}'. Name a wordnet for the pipeline's language, as in "
-            f"config={{'lexicon': 'omw-{nlp.lang}:2.0'}}."
+            f"config={{'lexicon': '{example}'}}."
         )
     return SenseComponent(disambiguator)
 

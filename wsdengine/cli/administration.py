@@ -46,6 +46,8 @@ def load_lexicon(
             output.say(f"Loaded {loaded.lexicon} from {loaded.origin}.")
         else:
             output.say(f"{loaded.lexicon} is already loaded.")
+        for own, ours in loaded.replaced.items():
+            output.say(f"{own} takes the place of the supplement's {ours}.")
 
 
 @lexicon.command("list")

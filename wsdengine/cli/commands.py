@@ -11,6 +11,7 @@ from wsdengine.cli import (
     explaining,
     exporting,
     feedback,
+    meanings,
     one_string,
     research,
     serving,
@@ -28,6 +29,7 @@ add_commands(app, "Exploring and sharing", serving.app)
 add_commands(app, "Exploring and sharing", exporting.app)
 add_commands(app, "Checking and teaching", explaining.app)
 add_commands(app, "Checking and teaching", feedback.app)
+add_commands(app, "Checking and teaching", meanings.app)
 add_commands(app, "Looking after the database", administration.app)
 add_commands(app, "Research on methods", research.app)
 

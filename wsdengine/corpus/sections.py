@@ -12,9 +12,10 @@ from typing import NamedTuple
 
 from wsdengine.corpus import frames
 from wsdengine.errors import InputError
+from wsdengine.lexicon.advice import how_to_annotate
 from wsdengine.records import Document
 from wsdengine.text.detection import ForeignStretch, foreign_stretches
-from wsdengine.text.language import Language, plain_code, tagger_advice
+from wsdengine.text.language import Language, plain_code
 from wsdengine.text.segmenting import sentences
 
 SECTION_CHARACTERS = 2_000_000
@@ -57,7 +58,7 @@ class Splitter:
         if code != language.code:
             raise InputError(
                 f"The text is in '{code}', but the lexicon is for '{language.code}'. "
-                f"{tagger_advice(code)}"
+                f"{how_to_annotate(code)}"
             )
         return cls(language, detects_language=False)
 
@@ -68,7 +69,7 @@ class Splitter:
         code = self.language.code
         return (
             f"it is raw text, and the built-in tagger is for English, not '{code}'; give it "
-            f"lemmatised and tagged, as CoNLL-U, or name a tagger. {tagger_advice(code)}"
+            f"lemmatised and tagged, as CoNLL-U, or name a tagger. {how_to_annotate(code)}"
         )
 
     def sections(self, document: Document) -> Iterator[Section]:
@@ -79,7 +80,9 @@ class Splitter:
             opening.append(section)
             if not section.is_all_foreign:
                 return chain(opening, sections)
-        raise WrongLanguageError(opening[0].foreign[0].reason(self.language.code))
+        first = opening[0].foreign[0]
+        advice = how_to_annotate(first.language)
+        raise WrongLanguageError(f"{first.reason(self.language.code)} {advice}")
 
     def _cut(self, document: Document) -> Iterator[Section]:
         text = _spoken_text(document)

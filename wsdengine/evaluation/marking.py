@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -51,6 +51,8 @@ class _Named(NamedTuple):
     uses: int = 0
     first_key: str = ""
     """The key of the first sense of the same lemma and part of speech."""
+    sense_id: int = 0
+    entry_id: int = 0
 
     @property
     def is_sense_key(self) -> bool:
@@ -98,9 +100,11 @@ class Marker:
             )
         self._look_up(answers.system, key)
         return Marks(
-            credit=np.array([self._credit(key.get(name, []), name) for name in self.gold]),
+            credit=self._credits(key, self._agree),
             answered=np.array([instance in key for instance in self.gold], float),
             confidences=[answers.confidences.get(instance, []) for instance in self.gold],
+            meaning_credit=self._credits(key, self._share_a_meaning),
+            meanings=np.array([self._meanings_to_choose_from(instance) for instance in self.gold]),
         )
 
     def scores(self, answers: Answers, baseline: Answers, by: Iterable[str]) -> list[Score]:
@@ -114,11 +118,29 @@ class Marker:
             for group, members in groups.items()
         ]
 
-    def _credit(self, answers: list[str], instance: str) -> float:
-        """Several answers to one instance share its credit."""
-        gold = [self._named[name] for name in self.gold[instance]]
-        right = [any(self._agree(self._named[name], sense) for sense in gold) for name in answers]
-        return sum(right) / len(right) if right else 0.0
+    def _credits(self, key: Key, agree: Callable[[_Named, _Named], bool]) -> np.ndarray:
+        """For each instance. Several answers to one instance share its credit."""
+        credits = []
+        for instance, gold_names in self.gold.items():
+            gold = [self._named[name] for name in gold_names]
+            answers = [self._named[name] for name in key.get(instance, [])]
+            right = [any(agree(answer, sense) for sense in gold) for answer in answers]
+            credits.append(sum(right) / len(right) if right else 0.0)
+        return np.array(credits)
+
+    def _share_a_meaning(self, answer: _Named, gold: _Named) -> bool:
+        if answer.is_sense_key and gold.is_sense_key:
+            meanings = self._lexicon.meanings
+            return bool(meanings[answer.sense_id] == meanings[gold.sense_id])
+        return _is_same_sense(answer, gold)
+
+    def _meanings_to_choose_from(self, instance: str) -> int:
+        sense = self._gold_sense(instance)
+        if sense is None:
+            return 0
+        senses = self._lexicon.senses
+        first, stop = np.searchsorted(senses.entry, np.array([0, 1], np.int32) + sense.entry_id)
+        return len(set(self._lexicon.meanings[senses.id[first:stop]].tolist()))
 
     def _agree(self, answer: _Named, gold: _Named) -> bool:
         if answer.name == gold.name:
@@ -128,9 +150,7 @@ class Marker:
         if isinstance(self._coarse, Mapping):
             groups = self._coarse
             return groups.get(answer.name, answer.name) == groups.get(gold.name, gold.name)
-        if answer.is_sense_key and gold.is_sense_key:
-            return False
-        return answer.synset_id is not None and answer.synset_id == gold.synset_id
+        return _is_same_sense(answer, gold)
 
     def _gold_sense(self, instance: str) -> _Named | None:
         """The first of an instance's gold senses whose lemma is known."""
@@ -189,6 +209,14 @@ class Marker:
             raise InputError(message)
         if message not in self.notes:
             self.notes.append(message)
+
+
+def _is_same_sense(answer: _Named, gold: _Named) -> bool:
+    if answer.name == gold.name:
+        return True
+    if answer.is_sense_key and gold.is_sense_key:
+        return False
+    return answer.synset_id is not None and answer.synset_id == gold.synset_id
 
 
 def _sets_of(instance: str) -> list[str]:

@@ -10,7 +10,7 @@ _CALIBRATION_BINS = 10
 
 @dataclass(frozen=True)
 class Score:
-    """One system on one group of instances. All is per cent but for the last two figures."""
+    """One system on one group of instances. Precision, recall and each F1 are per cent."""
 
     system: str
     group: str
@@ -25,6 +25,11 @@ class Score:
     p_value: float
     """Of that difference: two-sided, by a paired bootstrap."""
     calibration_error: float | None
+    meaning_f1: float
+    """F1 where any sense of the right meaning counts as right."""
+    first_sense_meaning_f1: float
+    mean_meanings: float | None
+    """How many meanings the gold words have to choose from. Fewer would flatter any system."""
 
 
 @dataclass(frozen=True)
@@ -36,10 +41,22 @@ class Marks:
     answered: np.ndarray
     confidences: list[list[float]]
     """Those of the system's rows at the instance. In running text there can be none or several."""
+    meaning_credit: np.ndarray
+    meanings: np.ndarray
+    """How many meanings the gold word has, or 0 if the lexicon does not know it."""
 
     def take(self, instances: list[int]) -> "Marks":
-        confidences = [self.confidences[instance] for instance in instances]
-        return Marks(self.credit[instances], self.answered[instances], confidences)
+        return Marks(
+            credit=self.credit[instances],
+            answered=self.answered[instances],
+            confidences=[self.confidences[instance] for instance in instances],
+            meaning_credit=self.meaning_credit[instances],
+            meanings=self.meanings[instances],
+        )
+
+    @property
+    def meaning_f1(self) -> float:
+        return _rounded(_f1(self.meaning_credit.sum(), self.answered.sum(), len(self.credit)))
 
 
 def score(system: str, group: str, marks: Marks, baseline: Marks) -> Score:
@@ -49,6 +66,7 @@ def score(system: str, group: str, marks: Marks, baseline: Marks) -> Score:
     baseline_f1 = _f1(baseline.credit.sum(), baseline.answered.sum(), instances)
     resampled, resampled_baseline = _resampled_f1(marks, baseline)
     low, high = np.percentile(resampled, [2.5, 97.5])
+    meanings = marks.meanings[marks.meanings > 0]
     return Score(
         system=system,
         group=group,
@@ -61,6 +79,9 @@ def score(system: str, group: str, marks: Marks, baseline: Marks) -> Score:
         over_first_sense=_rounded(f1 - baseline_f1),
         p_value=_p_value(resampled - resampled_baseline),
         calibration_error=_calibration_error(marks),
+        meaning_f1=marks.meaning_f1,
+        first_sense_meaning_f1=baseline.meaning_f1,
+        mean_meanings=_rounded(meanings.mean()) if len(meanings) else None,
     )
 
 

@@ -15,8 +15,10 @@ from wsdengine.evaluation import answers, keys
 from wsdengine.evaluation.answers import Answers
 from wsdengine.evaluation.keys import Key, Span
 from wsdengine.evaluation.marking import Marker
+from wsdengine.lexicon.dictionary import SUPPLEMENT
 from wsdengine.methods import catalogue
 from wsdengine.methods.catalogue import MethodName, Settings
+from wsdengine.records import ALL_SENSES, WORDNET_ONLY
 from wsdengine.results.instances import gold_key_path
 from wsdengine.runs.workbench import Workbench
 
@@ -47,6 +49,26 @@ class Trial:
         return self.answers(catalogue.settings("first-sense", None))
 
 
+def gold_key(data: files.PathLike | None, gold: files.PathLike | None) -> Key:
+    """The key that is named, else the one that the test set holds or has beside it."""
+    if gold is not None:
+        return keys.read_key(gold)
+    assert data is not None
+    path = files.existing(data)
+    if path.suffix == ".jsonl":
+        return keys.read_running_text(path).gold
+    beside = gold_key_path(path)
+    if not beside.is_file():
+        raise InputError(f"There is no {beside.name} beside {data}. Name the key with --gold.")
+    return keys.read_key(beside)
+
+
+def senses_for(gold: Key) -> str:
+    """A key that was made without the supplement would mark each of its senses wrong."""
+    names = (name for names in gold.values() for name in names)
+    return ALL_SENSES if any(f":{SUPPLEMENT}:" in name for name in names) else WORDNET_ONLY
+
+
 @contextmanager
 def trial(bench: Workbench, data: files.PathLike, gold: files.PathLike | None) -> Iterator[Trial]:
     path = files.existing(data)
@@ -55,11 +77,7 @@ def trial(bench: Workbench, data: files.PathLike, gold: files.PathLike | None) -
         with bench.holding(test_set.documents):
             yield Trial(bench, test_set.gold, test_set.spans)
         return
-    if gold is None:
-        gold = gold_key_path(path)
-        if not gold.is_file():
-            raise InputError(f"There is no {gold.name} beside {data}. Name the key with --gold.")
-    key = keys.read_key(gold)
+    key = gold_key(path, gold)
     notes = Notes()
     with bench.holding(reading.read_paths([path], ReadOptions(), notes), notes):
         yield Trial(bench, key)

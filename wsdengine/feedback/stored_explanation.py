@@ -13,11 +13,12 @@ from wsdengine.feedback.explanation import Candidate, Explanation
 from wsdengine.feedback.spans import Sentence, Span
 from wsdengine.lexicon.lexicon import Lexicon
 from wsdengine.methods.base import Method
+from wsdengine.methods.batch import Batch
 from wsdengine.records import DECIDED_BY
 from wsdengine.results.stored import Stored
 from wsdengine.runs import registry
-from wsdengine.runs.identity import Ingredients
-from wsdengine.runs.worker import Worker
+from wsdengine.runs.workbench import Workbench
+from wsdengine.runs.worker import Worker, stored_passages
 
 
 class _Row(NamedTuple):
@@ -28,7 +29,7 @@ class _Row(NamedTuple):
 
 
 def explain(
-    stored: Stored, worker: Worker, document: str, offset: int, with_overrides: bool
+    stored: Stored, bench: Workbench, document: str, offset: int, with_overrides: bool
 ) -> Explanation:
     session = stored.session
     text = corpora.live_text(session, stored.corpus, document)
@@ -44,11 +45,11 @@ def explain(
     if override is None:
         if chosen is None:
             raise corrections.no_word(document, offset)
-        return _of_run(stored, worker, sentence, chosen)
+        return _of_run(stored, bench, sentence, chosen)
     if chosen is None or (chosen.start_char, chosen.word) != (override.start_char, override.word):
         listed = _listed(stored, override)
         return replace(listed, note=f"Run {stored.run.id} has no row for just these words.")
-    return _overruled(stored.lexicon, _of_run(stored, worker, sentence, chosen), override)
+    return _overruled(stored.lexicon, _of_run(stored, bench, sentence, chosen), override)
 
 
 def _run_row(stored: Stored, text_id: int, offset: int) -> _Row | None:
@@ -59,25 +60,28 @@ def _run_row(stored: Stored, text_id: int, offset: int) -> _Row | None:
     return row if row and Span(row.start_char, row.word).covers(offset) else None
 
 
-def _of_run(stored: Stored, worker: Worker, sentence: Sentence, row: _Row) -> Explanation:
+def _of_run(stored: Stored, bench: Workbench, sentence: Sentence, row: _Row) -> Explanation:
     """The run's scores are found again, as they are not stored."""
+    worker = bench.worker.like(stored.run)
     try:
         method = _method_of_run(stored, worker)
     except InputError as error:
         return replace(_listed(stored, row), note=f"There are no scores. {error}")
-    batch = worker.read_batch(stored.session, method, [sentence.passage_id])
-    return next(explanation.explain(method, batch, batch.targets.start == row.start_char))
+
+    def explained(batch: Batch) -> Explanation:
+        return next(explanation.explain(method, batch, batch.targets.start == row.start_char))
+
+    (passage,) = stored_passages(stored.session, [sentence.passage_id])
+    if passage.analysis == worker.analysis:
+        return explained(worker.read_batch(stored.session, method, [passage.id]))
+    # A later run has stored other words, with or without those of the supplement.
+    with bench.holding_copy(stored.session, passage.text_id, passage.id):
+        return explained(next(bench.batches(method)))
 
 
 def _method_of_run(stored: Stored, worker: Worker) -> Method:
-    run = stored.run
-    settings = registry.stored_settings(run)
-    if Ingredients.of(settings, worker, run.statistics).identity != run.identity:
-        raise InputError(
-            f"The lexicon or a model has changed since run {run.id}. "
-            f"First run: wsdengine run {stored.corpus.name}"
-        )
-    return worker.method_for(settings, run.statistics)
+    run = registry.resumed(stored.run, worker, stored.corpus.name)
+    return worker.method_for(run.settings, stored.run.statistics)
 
 
 def _listed(stored: Stored, row: _Row) -> Explanation:

@@ -32,6 +32,7 @@ FEWEST_SENSES = 20_000
 """A smaller wordnet loads in a moment, and is not cached."""
 
 _DATABASE = "lexicon.db"
+_CHECKSUM = "lexicon.crc"
 
 
 @cache
@@ -84,9 +85,17 @@ def _optional(action: str) -> Iterator[None]:
 def restore(database: Database, digest: str) -> LexiconRow | None:
     """Copy the lexicon with that load digest into a SQLite database that has none yet."""
     with _optional("copy the wordnet from the cache"):
-        if stored := _stored(digest, _DATABASE):
+        _remove_drafts()
+        stored = _stored(digest, _DATABASE)
+        if stored and _checksum_of_file(stored) == stored.with_name(_CHECKSUM).read_bytes():
             return _copy(stored, database)
     return None
+
+
+def _remove_drafts() -> None:
+    """Clear what killed commands left. One that is still writing its draft only caches nothing."""
+    for draft in _root().glob("*/*/.*"):
+        shutil.rmtree(draft, ignore_errors=True)
 
 
 def keep(database: Database, lexicon: LexiconRow) -> None:
@@ -97,13 +106,14 @@ def keep(database: Database, lexicon: LexiconRow) -> None:
     with (
         _optional("keep the wordnet in the cache"),
         files.atomic_output(_folder_of(lexicon) / _DATABASE, overwrite=True) as draft,
-        closing(Database(draft, create=True)) as copy,
     ):
-        migration.ensure_current(copy, create=True)
-        # A draft that fails is deleted, so a log would only mean writing everything twice.
-        with copy.errors(), copy.dialect.engine.connect() as connection:
-            connection.exec_driver_sql("PRAGMA journal_mode = OFF")
-        _copy(dialect.path, copy)
+        with closing(Database(draft, create=True)) as copy:
+            migration.ensure_current(copy, create=True)
+            # A draft that fails is deleted, so a log would only mean writing everything twice.
+            with copy.errors(), copy.dialect.engine.connect() as connection:
+                connection.exec_driver_sql("PRAGMA journal_mode = OFF")
+            _copy(dialect.path, copy)
+        draft.with_name(_CHECKSUM).write_bytes(_checksum_of_file(draft))
 
 
 def _copy(source: Path, database: Database) -> LexiconRow | None:
@@ -144,6 +154,15 @@ def keep_arrays(lexicon: LexiconRow, name: str, data: bytes) -> None:
 
 def _checksum(data: bytes) -> bytes:
     return zlib.crc32(data).to_bytes(4)
+
+
+def _checksum_of_file(path: Path) -> bytes:
+    """SQLite has no checksums of its own, so it would copy a changed byte without noticing."""
+    checksum = 0
+    with path.open("rb") as file:
+        while block := file.read(1 << 20):
+            checksum = zlib.crc32(block, checksum)
+    return checksum.to_bytes(4)
 
 
 def _verified(stored: bytes) -> bytes | None:

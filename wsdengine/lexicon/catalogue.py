@@ -108,6 +108,10 @@ def numbered_name(lemma: str, pos: str, rank: int) -> str:
     return f"{lemma.replace(' ', '_')}.{pos}.{rank:02}"
 
 
+def is_numbered_name(name: str) -> bool:
+    return bool(_NUMBERED_NAME.fullmatch(name.strip().lower()))
+
+
 def normal_key(key: str) -> str:
     """Some tools write a satellite adjective's key with %3, where WordNet has %5."""
     return re.sub(r"%3(:\d\d:\d\d:[^:]+:\d\d)$", r"%5\1", key)

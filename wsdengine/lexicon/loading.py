@@ -15,6 +15,7 @@ from wsdengine.lexicon import (
     catalogue,
     grouping,
     lmf_ids,
+    replacing,
     sources,
     store,
     supplement,
@@ -55,8 +56,7 @@ def store_all(
         empty_tables = tables.LEXICON_TABLES if is_first else ()
         with session.dialect.filling(session.connection, empty_tables):
             for lexicon in lexicons:
-                is_new = _Load(session, lexicon, origin, progress).run()
-                results.append(Loaded(specifier(lexicon), origin, is_new))
+                results.append(_Load(session, lexicon, origin, progress).run())
         for borrower in borrowing.lend_counts(session):
             _revise(session, borrower)
         if is_first and catalogue.listing(session)[0].senses >= cache.FEWEST_SENSES:
@@ -91,6 +91,7 @@ def _add_dictionary(
         written = written or store.Written.read(session, base.id)
         for step in store.Writer(session, content, written, base.id, supplement_id).steps:
             step()
+    replacing.refresh(session, catalogue.by_id(session, base.id))
     grouping.store(session, base)
     _update(session, base.id, dictionary=grouping.edition(base))
 
@@ -108,14 +109,14 @@ class _Load:
     origin: str
     progress: Progress
 
-    def run(self) -> bool:
-        """Returns whether anything changed."""
-        stored = catalogue.by_full_name(self.session, specifier(self.lexicon))
+    def run(self) -> Loaded:
+        name = specifier(self.lexicon)
+        stored = catalogue.by_full_name(self.session, name)
         if self.lexicon.get("extends"):
             return self._load_extension(stored)
         if stored is None:
             self._load_base()
-        return stored is None
+        return Loaded(name, self.origin, is_new=stored is None)
 
     def _load_base(self) -> None:
         content = self._flatten(BaseWords())
@@ -134,7 +135,7 @@ class _Load:
         del content  # It is most of a load's memory.
         _add_dictionary(self.session, catalogue.by_id(self.session, lexicon_id), written)
 
-    def _load_extension(self, stored: LexiconRow | None) -> bool:
+    def _load_extension(self, stored: LexiconRow | None) -> Loaded:
         """Loading a changed extension again replaces its senses."""
         name = specifier(self.lexicon)
         base_name = specifier(self.lexicon["extends"])
@@ -147,7 +148,7 @@ class _Load:
             raise LexiconError(f"{name} is already loaded for another lexicon. Rename this one.")
         digest = files.digest(repr(self.lexicon))
         if stored and stored.digest == digest:
-            return False
+            return Loaded(name, self.origin, is_new=False)
         if stored:
             store.retire(self.session, stored.id)
         content = self._flatten(self._base_words(base))
@@ -155,11 +156,13 @@ class _Load:
         _update(self.session, extension_id, digest=digest)
         written = store.Written.read(self.session, base.id)
         self._write(store.Writer(self.session, content, written, base.id, extension_id))
+        replacing.refresh(self.session, base)
         entries = sa.select(tables.senses.c.entry_id).filter_by(extension_id=extension_id)
         grouping.store(self.session, base, set(self.session.values(entries)))
         _revise(self.session, base.id)
         overrides.refresh_lexicon(self.session, base.id)
-        return True
+        replaced = replacing.replacements(self.session, base)
+        return Loaded(name, self.origin, is_new=True, replaced=replaced)
 
     def _base_words(self, base: LexiconRow) -> BaseWords:
         words = BaseWords()

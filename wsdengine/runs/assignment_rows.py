@@ -46,20 +46,21 @@ def _probability_columns(decisions: Decisions) -> dict[str, np.ndarray]:
     """The columns of probabilities that the method fills, as the integers that are stored."""
     columns = {}
     if decisions.confidence is not None:
-        columns["confidence"] = _scaled(decisions.confidence)
+        columns["confidence"] = scaled(decisions.confidence)
     if decisions.supersense_confidence is not None:
-        columns["supersense_confidence"] = _scaled(decisions.supersense_confidence)
+        columns["supersense_confidence"] = scaled(decisions.supersense_confidence)
     if decisions.meaning_confidence is not None:
-        columns["meaning_confidence"] = _scaled(decisions.meaning_confidence)
+        columns["meaning_confidence"] = scaled(decisions.meaning_confidence)
     if decisions.second_sense is not None and decisions.second_confidence is not None:
         lacks_second = decisions.second_sense == NO_SENSE
-        second_confidence = _scaled(decisions.second_confidence)
+        second_confidence = scaled(decisions.second_confidence)
         columns["second_sense_id"] = np.ma.masked_where(lacks_second, decisions.second_sense)
         columns["second_confidence"] = np.ma.masked_where(lacks_second, second_confidence)
     return columns
 
 
-def _scaled(probabilities: np.ndarray) -> np.ndarray:
+def scaled(probabilities: np.ndarray) -> np.ndarray:
+    """Probabilities as the integers that are stored."""
     return np.asarray(np.rint(probabilities * tables.CONFIDENCE_SCALE), np.int64)
 
 

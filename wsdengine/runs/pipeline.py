@@ -82,10 +82,10 @@ class Pipeline:
             failed=analysed.failed + scored.failed,
         )
 
-    def complete_here(self, stage: Stage) -> None:
+    def complete_here(self, stage: Stage) -> Done:
         """Do what is left of one stage, in this process."""
         with closing(self._executors(Method, workers=1)) as executors:
-            self._complete(stage, executors)
+            return self._complete(stage, executors)
 
     def _executors(self, method: type[Method], workers: int | None) -> Executors:
         return Executors(self.worker, workers, self.scheduler, method.words_worth_a_pool)

@@ -68,6 +68,17 @@ def stored_settings(run: RunRow) -> Settings:
     return replace(catalogue.settings(run.method, options), lessons=run.lessons)
 
 
+def resumed(run: RunRow, worker: Worker, corpus: str) -> Run:
+    """A stored run, ready to score again. It is an error if it would now give other answers."""
+    settings = stored_settings(run)
+    if Ingredients.of(settings, worker, run.statistics).identity != run.identity:
+        raise InputError(
+            f"The lexicon or a model has changed since run {run.id}. "
+            f"First run: wsdengine run {corpus}"
+        )
+    return Run(run.id, settings, run.model)
+
+
 def settings_for(
     session: Session,
     corpus: CorpusRow,

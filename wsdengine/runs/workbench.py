@@ -10,6 +10,8 @@ import weakref
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
+import sqlalchemy as sa
+
 from wsdengine import files
 from wsdengine.corpus import corpora, intake
 from wsdengine.corpus.notes import Notes
@@ -77,6 +79,20 @@ class Workbench:
                 yield
             finally:
                 session.connection.rollback()
+
+    @contextmanager
+    def holding_copy(self, source: Session, text_id: int, passage_id: int) -> Iterator[None]:
+        """Hold a passage of a stored text, with the passage on each side for context."""
+        nearby = [passage_id - 1, passage_id, passage_id + 1]
+        texts, passages, sentences = tables.texts, tables.passages, tables.sentence_spans
+        with self.holding([]):
+            text = source.row(texts.select().filter_by(id=text_id))._asdict()
+            self._session.execute(texts.insert().values(text | {"corpus_id": self._corpus_id}))
+            for table, passage in ((passages, passages.c.id), (sentences, sentences.c.passage_id)):
+                query = table.select().filter_by(text_id=text_id).where(passage.in_(nearby))
+                self._session.insert_rows(table, source.rows(query))
+            self._batches = [self._session.values(sa.select(passages.c.id).order_by("id"))]
+            yield
 
     def _store(self, documents: Iterable[Document], splitter: Splitter) -> None:
         """Store documents as texts, each with its position as its id."""

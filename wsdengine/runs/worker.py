@@ -79,6 +79,13 @@ class Worker:
         lexicon = Lexicon(database, corpus.lexicon_id, progress, corpus.id, with_supplement)
         return cls(database, lexicon, corpus.tagger)
 
+    @classmethod
+    def for_run(
+        cls, database: Database, corpus: CorpusRow, run: RunRow, progress: Progress = no_progress
+    ) -> "Worker":
+        """As `for_corpus`, but with the supplement only if a stored run was made with it."""
+        return cls.for_corpus(database, corpus._replace(senses=None), progress).like(run)
+
     def without_supplement(self) -> "Worker":
         """A worker that neither finds the supplement's words nor gives its senses."""
         if not self.lexicon.has_supplement:

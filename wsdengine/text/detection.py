@@ -6,7 +6,7 @@ from functools import cache
 from itertools import groupby, pairwise
 from typing import Any, NamedTuple
 
-from wsdengine.text.language import ENGLISH, tagger_advice
+from wsdengine.text.language import ENGLISH
 from wsdengine.text.tagging import tagger
 
 # Jargon and lists of names reach 1e-4. A plain sentence of another language is under 1e-7.
@@ -38,7 +38,7 @@ class ForeignStretch(NamedTuple):
         """Why it was left unscored, for the list of problems."""
         return (
             f"it reads as '{self.language}', and the lexicon is for '{expected}'. "
-            f"If that is wrong, give --language {expected}. {tagger_advice(self.language)}"
+            f"If that is wrong, give --language {expected}."
         )
 
 

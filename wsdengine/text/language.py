@@ -41,7 +41,7 @@ class Language:
         return EntryIndex(arrays, morphology.no_bases)
 
     def analyser(self, index: EntryIndex) -> WordFinder:
-        raise InputError(f"Raw text in '{self.code}' needs a tagger. {tagger_advice(self.code)}")
+        raise InputError(f"Raw text in '{self.code}' needs a tagger. Name one with --tagger.")
 
     def fingerprint(self) -> str:
         """Changes whenever the same text and lexicon would give other words."""
@@ -106,13 +106,3 @@ def language_for(code: str, tagger: str | None = None) -> Language:
             "such as spacy:it_core_news_md."
         )
     return SpacyLanguage(code, pipeline_name)
-
-
-def tagger_advice(code: str) -> str:
-    """How to annotate text in a language, as the end of a message."""
-    if code == ENGLISH:
-        return "Annotate it with an English lexicon: --lexicon omw-en:2.0"
-    return (
-        "Annotate it with a wordnet and a spaCy pipeline for that language, such as: "
-        f"--lexicon omw-{code}:2.0 --tagger spacy:{code}_core_news_md"
-    )
