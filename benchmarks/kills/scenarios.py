@@ -55,7 +55,7 @@ class _Workshop:
         self._wordnet = folder / "wordnet.xml"
         self._wordnet.write_text(wordnets.english())
         self._first_release = folder / "first-release"
-        releases.unpack_first(self._first_release)
+        releases.unpack(releases.FIRST, self._first_release)
 
     def scenarios(self, kind: str) -> Iterator[Scenario]:
         reading = {"source": self.documents, "lexicon": str(self._wordnet), "language": "en"}

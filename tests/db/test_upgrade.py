@@ -1,12 +1,10 @@
-"""A database that the first release wrote opens whole, whatever happens to its upgrade."""
+"""A database that an earlier release wrote opens whole, whatever happens to its upgrade."""
 
-import io
 import os
 import signal
 import sqlite3
 import subprocess
 import sys
-import tarfile
 from contextlib import closing
 from pathlib import Path
 
@@ -16,8 +14,8 @@ from alembic.migration import MigrationContext
 from alembic.operations import Operations
 
 import wsdengine
-from tests.conftest import need
-from tests.support import wordnets
+from tests.conftest import need, rows
+from tests.support import releases, tiny_dictionary, wordnets
 from wsdengine.api.opening import lexicon_only
 from wsdengine.db import migration, tables
 from wsdengine.db.database import Database
@@ -25,7 +23,6 @@ from wsdengine.lexicon.matrices import Matrices
 from wsdengine.records import no_progress
 
 CHECKOUT = Path(__file__).parents[2]
-FIRST_RELEASE = "f200f66"
 RELEASED_VIEWS = (
     "documents", "sentences", "sense_assignments", "run_assignments", "sense_frequencies",
     "hypernyms", "problems", "corrections",
@@ -45,25 +42,33 @@ wsdengine.upgrade_db(db=sys.argv[1])
 """
 
 
+def unpacked(commit, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("release")
+    try:
+        releases.unpack(commit, folder)
+    except subprocess.CalledProcessError:
+        need(False, f"this clone lacks commit {commit}")
+    return folder
+
+
 @pytest.fixture(scope="session")
 def first_release(tmp_path_factory):
-    paths = ["wsdengine", "alembic", "sql", ":!wsdengine/models/hybrid"]
-    archive = subprocess.run(
-        ["git", "archive", FIRST_RELEASE, *paths], cwd=CHECKOUT, capture_output=True
-    )
-    need(archive.returncode == 0, f"this clone lacks commit {FIRST_RELEASE}")
-    folder = tmp_path_factory.mktemp("first_release")
-    with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as files:
-        files.extractall(folder, filter="data")
-    return folder
+    return unpacked(releases.FIRST, tmp_path_factory)
+
+
+@pytest.fixture(scope="session")
+def second_release(tmp_path_factory):
+    return unpacked(releases.SECOND, tmp_path_factory)
+
+
+def run_with(release, script, *arguments):
+    code = (CHECKOUT / "tests/support" / script).read_text(encoding="utf-8")
+    subprocess.run([sys.executable, "-c", code, *arguments], cwd=release, check=True)
 
 
 @pytest.fixture
 def old(first_release, empty, tiny, tmp_path):
-    script = (CHECKOUT / "tests/support/first_release.py").read_text(encoding="utf-8")
-    subprocess.run(
-        [sys.executable, "-c", script, empty, tiny, tmp_path], cwd=first_release, check=True
-    )
+    run_with(first_release, "first_release.py", empty, tiny, tmp_path)
     return empty
 
 
@@ -74,24 +79,24 @@ def raw_sql(db, sql):
         return (list(result.keys()), result.all()) if result.returns_rows else None
 
 
-def released_rows(db, like=None):
+def released_rows(db, like=None, names=RELEASED_VIEWS):
     """Each released view's columns and rows; with `like`, only the columns that it has."""
     views = {}
-    for view in RELEASED_VIEWS:
-        columns, rows = raw_sql(db, f"SELECT * FROM {view}")
+    for view in like or names:
+        columns, found = raw_sql(db, f"SELECT * FROM {view}")
         width = len(like[view][0]) if like else len(columns)
-        views[view] = columns[:width], sorted((tuple(row[:width]) for row in rows), key=repr)
+        views[view] = columns[:width], sorted((tuple(row[:width]) for row in found), key=repr)
     return views
 
 
 def stored_format(db):
-    _, rows = raw_sql(db, f"SELECT version_num FROM {migration.VERSION_TABLE}")
-    return rows[0].version_num
+    _, found = raw_sql(db, f"SELECT version_num FROM {migration.VERSION_TABLE}")
+    return found[0].version_num
 
 
 def test_every_released_view_keeps_its_rows(old, tmp_path):
     before = released_rows(old)
-    assert all(rows for _, rows in before.values())
+    assert all(found for _, found in before.values())
     raw_sql(old, "CREATE VIEW mine AS SELECT word FROM sense_assignments WHERE lemma = 'gizmo'")
     if "://" in old:
         raw_sql(old, "GRANT SELECT ON sense_assignments TO pg_monitor")
@@ -100,6 +105,7 @@ def test_every_released_view_keeps_its_rows(old, tmp_path):
 
     assert released_rows(old, like=before) == before
     assert wsdengine.check_db(db=old) == []
+    assert rows(old, "meaning, origin", "word = 'gizmo'") == [("device", "own")]
     assert wsdengine.query("SELECT * FROM mine", db=old) == [{"word": "gizmo"}]
     if "://" in old:
         granted = "SELECT has_table_privilege('pg_monitor', 'sense_assignments', 'SELECT') AS kept"
@@ -112,6 +118,42 @@ def test_every_released_view_keeps_its_rows(old, tmp_path):
     assert after["corrections"] == before["corrections"]
     corrected = "SELECT word, synset_id FROM sense_assignments WHERE decided_by = 'correction'"
     assert wsdengine.query(corrected, db=old) == [{"word": "bank", "synset_id": "tiny-shore"}]
+
+
+def test_the_second_releases_database_gains_meanings_and_then_the_supplement(
+    second_release, empty, tiny, tmp_path, monkeypatch
+):
+    db = empty
+    run_with(second_release, "second_release.py", db, tiny, tmp_path)
+    before = released_rows(db, names=(*RELEASED_VIEWS, "document_parts", "synset_words"))
+    assert all(found for _, found in before.values())
+    tiny_dictionary.install(tmp_path / "dictionary", monkeypatch)
+
+    assert wsdengine.check_db(db=db) == []
+
+    after = released_rows(db, like=before)
+    for view in ("hypernyms", "synset_words"):  # These two also list the supplement's senses.
+        gained = set(after.pop(view)[1]) ^ set(before.pop(view)[1])
+        assert gained and all("wsd-supplement" in row[1] for row in gained)
+    assert after == before
+    every_run = wsdengine.query("SELECT * FROM run_assignments", db=db)
+    assert all(row["meaning"] and row["meaning_confidence"] is None for row in every_run)
+    assert [row["origin"] for row in every_run if row["word"] == "app"] == ["own"]
+
+    def settled():
+        columns = "synset, meaning, meaning_confidence, origin"
+        return rows(db, columns, "decided_by IN ('correction', 'rule')")
+
+    expected = [
+        ("bank.n.03", "row", 1, "own"),
+        ("mouse.n.01", "creature", 1, "wordnet"),
+        ("bank.n.02", "riverside", 1, "wordnet"),
+    ]
+    assert settled() == expected
+    assert wsdengine.run(db=db).lessons == 2
+    assert settled() == expected
+    assert rows(db, "synset, origin", "word = 'app'") == [("app.n.s1", "supplement")]
+    assert rows(db, where="meaning_confidence IS NULL") == []
 
 
 def test_an_upgraded_lexicon_equals_a_new_one_and_can_be_extended(old, tiny, tmp_path):

@@ -1,4 +1,4 @@
-"""The first release's code, from this clone's history."""
+"""The code of earlier releases, from this clone's history."""
 
 import io
 import subprocess
@@ -6,13 +6,14 @@ import tarfile
 from pathlib import Path
 
 FIRST = "f200f66"
+SECOND = "265c734"
 
 
-def unpack_first(folder):
+def unpack(commit, folder):
     """Without `hybrid`'s weights. Python run in `folder` then imports it as `wsdengine`."""
-    paths = ["wsdengine", "alembic", "sql", ":!wsdengine/models/hybrid"]
+    paths = ["wsdengine", "alembic", "sql", ":!wsdengine/models/hybrid", ":!wsdengine/models/large"]
     archive = subprocess.run(
-        ["git", "archive", FIRST, *paths],
+        ["git", "archive", commit, *paths],
         cwd=Path(__file__).parents[2],
         capture_output=True,
         check=True,
