@@ -15,6 +15,7 @@ from wsdengine.cli.parameters import (
     Method,
     Output,
     Run,
+    SenseChoice,
     Set,
     group,
     pairs,
@@ -42,11 +43,12 @@ def explain(
     top: Annotated[int, Option(metavar="N", help="Evidence to print for a candidate.")] = 10,
     db: Db = None,
     lexicon: Lexicon = None,
+    senses: SenseChoice = None,
     format: Output = Format.TABLE,
 ) -> None:
     """Show each candidate sense's score and evidence."""
     names_a_place = any(value is not None for value in (document, at, corpus, run))
-    names_a_method = bool(method or options or lexicon)
+    names_a_method = bool(method or options or lexicon or senses)
     if text is not None and not names_a_place:
         with output.progress_bar() as progress:
             explanations = wsdengine.explain(
@@ -56,6 +58,7 @@ def explain(
                 options=pairs(options),
                 db=db,
                 lexicon=lexicon,
+                senses=senses,
                 progress=progress,
             )
     elif text is None and document is not None and at is not None and not names_a_method:

@@ -16,7 +16,7 @@ class Format(StrEnum):
 
 
 METHODS = "hybrid (the default for English), gloss-dfr, dfr, lesk, first-sense, random."
-SENSE = "A sense key, a synset id, an ILI, or a name such as bank.n.02."
+SENSE = "A sense key, a synset id, an ILI, a name such as bank.n.02, or a meaning."
 
 Db = Annotated[
     str | None,

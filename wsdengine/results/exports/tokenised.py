@@ -2,6 +2,7 @@
 
 import re
 from functools import cache, lru_cache
+from itertools import repeat
 from operator import add
 from pathlib import Path
 from typing import NamedTuple
@@ -61,12 +62,16 @@ def conllu(stored: Stored, path: Path) -> int:
     @cache
     def sense_columns(sense_id: int) -> str:
         sense = stored.senses[sense_id]
-        misc = f"Sense={sense.sense_key}|Synset={sense.synset_id}"
+        meaning = sense.meaning.replace("\\", "\\\\").replace("|", "\\p")  # as UD escapes them
+        misc = (
+            f"Sense={sense.sense_key}|Synset={sense.synset_id}"
+            f"|Meaning={meaning}|Origin={sense.origin}"
+        )
         return f"{sense.lemma}\t{_UNIVERSAL_TAGS[sense.pos]}\t{_UNUSED_COLUMNS}\t{misc}"
 
     @cache
-    def confidence_item(confidence: int) -> str:
-        return "" if confidence == MISSING else f"|Confidence={probability(confidence)}"
+    def confidence_item(name: str, confidence: int) -> str:
+        return "" if confidence == MISSING else f"|{name}={probability(confidence)}"
 
     def token_lines(sentence: Sentence, columns: Columns, word_lines: list[str]) -> list[str]:
         """Without their numbers."""
@@ -89,7 +94,15 @@ def conllu(stored: Stored, path: Path) -> int:
             columns = chunk.columns
             forms = [word if word.isalpha() else _one_line(word) for word in columns.word.tolist()]
             senses = map(sense_columns, columns.sense_id.tolist())
-            confidences = map(confidence_item, columns.confidence.tolist())
+            confidences = map(
+                add,
+                map(confidence_item, repeat("Confidence"), columns.confidence.tolist()),
+                map(
+                    confidence_item,
+                    repeat("MeaningConfidence"),
+                    columns.meaning_confidence.tolist(),
+                ),
+            )
             word_lines = [
                 f"\t{form}\t{sense}{confidence}"
                 for form, sense, confidence in zip(forms, senses, confidences, strict=True)
