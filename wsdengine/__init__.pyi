@@ -17,6 +17,7 @@ from .api.asking import lemmas_of as lemmas_of
 from .api.asking import query as query
 from .api.asking import senses as senses
 from .api.asking import stream_query as stream_query
+from .api.auditing import audit as audit
 from .api.browsing import corpus_versions as corpus_versions
 from .api.browsing import list_documents as list_documents
 from .api.browsing import overview as overview
@@ -51,6 +52,8 @@ from .errors import InputError as InputError
 from .errors import LexiconError as LexiconError
 from .errors import WsdError as WsdError
 from .evaluation.marking import Evaluation as Evaluation
+from .feedback.auditing import Audit as Audit
+from .feedback.auditing import AuditedMeaning as AuditedMeaning
 from .feedback.corrections import Correction as Correction
 from .feedback.explanation import Explanation as Explanation
 from .feedback.learning import Learned as Learned

@@ -1,21 +1,27 @@
-"""The third format: the supplement, meanings and layouts."""
+"""The third format: the supplement, meanings, layouts, written words and audits."""
 
 from functools import partial
 
 import sqlalchemy as sa
 from alembic import op
 
+from wsdengine.corpus import word_index
+from wsdengine.corpus.unknown_words import UnknownWords
+
 revision = "0003"
 down_revision = "0002"
 
 required = partial(sa.Column, nullable=False)
 optional = partial(sa.Column, nullable=True)
+LargeId = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
 
 
 def upgrade() -> None:
     add_supplement()
     add_meanings()
     add_layouts()
+    add_word_index()
+    add_audits()
 
 
 def add_supplement() -> None:
@@ -54,3 +60,61 @@ def add_layouts() -> None:
     op.add_column("passages", optional("frame", sa.Text))
     op.add_column("text_parts", optional("speaker", sa.Text))
     op.add_column("text_parts", optional("words", sa.Integer))
+
+
+def add_word_index() -> None:
+    """The index is derived from the passages, so stored corpora get theirs now."""
+    op.create_table(
+        "word_blocks",
+        required("first_passage_id", LargeId, autoincrement=False),
+        required("last_passage_id", LargeId),
+        required("corpus_id", sa.Integer),
+        required("first_text_id", LargeId),
+        required("last_text_id", LargeId),
+        required("words", sa.Integer),
+        required("data", sa.LargeBinary),
+        sa.PrimaryKeyConstraint("first_passage_id"),
+    )
+    op.create_table(
+        "unlisted_words",
+        required("first_passage_id", LargeId, autoincrement=False),
+        required("text_id", LargeId, autoincrement=False),
+        required("word", sa.Text),
+        required("uses", sa.Integer),
+        sa.PrimaryKeyConstraint("first_passage_id", "text_id", "word"),
+        sqlite_with_rowid=False,
+    )
+    connection = op.get_bind()
+    for corpus_id in connection.scalars(sa.text("SELECT id FROM corpora")).all():
+        word_index.add(connection, corpus_id, 0, UnknownWords())
+
+
+def add_audits() -> None:
+    op.create_table(
+        "audits",
+        required("id", sa.Integer, autoincrement=True),
+        required("corpus_id", sa.Integer),
+        required("lemma", sa.Text),
+        optional("grouped_by", sa.Text),
+        optional("bin", sa.Text),
+        required("sample_size", sa.Integer),
+        required("run_id", sa.Integer),
+        sa.PrimaryKeyConstraint("id"),
+        sa.ForeignKeyConstraint(["corpus_id"], ["corpora.id"]),
+        sa.UniqueConstraint("corpus_id", "lemma"),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
+        "audited_uses",
+        required("audit_id", sa.Integer, autoincrement=False),
+        required("text_id", LargeId, autoincrement=False),
+        required("start_char", sa.Integer, autoincrement=False),
+        required("end_char", sa.Integer),
+        required("stratum", sa.Integer),
+        optional("sense_key", sa.Text),
+        optional("draw", sa.Integer),
+        optional("answer", sa.Text),
+        optional("model", sa.Text),
+        sa.PrimaryKeyConstraint("audit_id", "text_id", "start_char"),
+        sqlite_with_rowid=False,
+    )

@@ -1,5 +1,5 @@
 -- Some senses in a dictionary's order, less those that are retired.
-SELECT e.lemma, e.pos, s.rank, s.key AS sense_key, y.name AS synset_id, y.alias AS synset,
+SELECT s.id, e.lemma, e.pos, s.rank, s.key AS sense_key, y.name AS synset_id, y.alias AS synset,
     y.ili, y.supersense, y.definition
 FROM senses s
 JOIN entries e ON e.id = s.entry_id

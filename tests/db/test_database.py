@@ -109,16 +109,17 @@ def test_bags_are_built_without_scanning_a_table(sqlite, name):
 @pytest.mark.parametrize(
     ("name", "index"),
     [
-        ("counts_of_senses", "sense_id=?"),
-        ("sentence_bags", "sense_id=?"),
-        ("sentence_bags", "text_id=? AND run_id=? AND start_char>?"),
-        ("run_bags", "text_id=? AND run_id=?"),
-        ("overrides", "text_id=? AND run_id=? AND start_char=?"),
+        ("statistics/counts_of_senses", "sense_id=?"),
+        ("results/rows_of_senses", "sense_id=?"),
+        ("results/rows_in_texts", "text_id=?"),
+        ("results/rows_in_spans", "text_id=? AND run_id=? AND start_char>?"),
+        ("statistics/run_bags", "text_id=? AND run_id=?"),
+        ("statistics/overrides", "text_id=? AND run_id=? AND start_char=?"),
     ],
 )
 def test_statistics_read_only_the_rows_that_they_need(sqlite, name, index):
     values = {"senses": "[1]", "texts": [1, 2], "corpus": 1, "run": 1, "published_batch": 1}
-    steps = plan(sqlite, bundle.statement(f"statistics/{name}"), least=None, **values)
+    steps = plan(sqlite, bundle.statement(name), least=None, spans="[]", reach=0, **values)
     assert "a" not in scanned_tables(steps)
     assert any(step.startswith("SEARCH a") and index in step for step in steps)
 

@@ -65,8 +65,10 @@ def test_both_ways_of_finding_lines_agree_with_the_view(prose, monkeypatch):
     odd = "document IN ('d1', 'd3', 'd5')"
     expected = rows(prose, "document, start_char AS at, word", f"pos = 'n' AND {odd}")
     expected = [row for row in expected if row[-1].lower().startswith("bank")]
+    monkeypatch.setattr("wsdengine.results.finding.rows._FEW_WORDS", 0)
+    monkeypatch.setattr(concordance, "_WORDS_A_GLANCE", 5)
     for most_looked_up in (0, 300):
-        monkeypatch.setattr(concordance, "_MOST_LOOKED_UP", most_looked_up)
+        monkeypatch.setattr("wsdengine.results.finding.rows.MOST_LOOKED_UP", most_looked_up)
         options = {"pos": "n", "where": {"half": 1}, "db": prose}
         lines = wsdengine.concordance("bank", limit=0, **options)
         assert [line.start_char for line in lines] == [row[-2] for row in expected] != []
@@ -107,6 +109,7 @@ def test_a_plural_is_found_although_it_is_also_a_rare_word(wordnet):
 
     assert lemmas("banks") == {"banks", "bank"}
     assert lemmas("years") == {"years", "year"}
+    assert lemmas("bed") == {"bed"}
     assert lemmas("boss") == {"boss"}
     assert lemmas("building") == {"building"}
 

@@ -3,12 +3,15 @@
 import json
 import math
 import random
+import warnings
 from collections import Counter, defaultdict
 from pathlib import Path
 from xml.etree import ElementTree
 
 import pandas as pd
 import pytest
+from fontTools.fontBuilder import FontBuilder
+from fontTools.pens.ttGlyphPen import TTGlyphPen
 
 import wsdengine
 from tests.conftest import execute
@@ -73,6 +76,7 @@ def test_log_dice_has_the_properties_that_rychly_lists():
 @pytest.fixture(autouse=True)
 def _no_kept_totals(monkeypatch):
     monkeypatch.setattr(counts, "_run_totals", {})
+    monkeypatch.setattr(counts, "_run_matrix", {})
 
 
 @pytest.fixture
@@ -124,7 +128,7 @@ def test_trend_equals_plain_counting(counted, monkeypatch):
     year_of = {name: year and str(year) for name, year in year_of.items()}
     monkeypatch.setattr(counts, "_TEXTS_PER_QUERY", 4)
     for most_looked_up in (0, 5000):
-        monkeypatch.setattr(counts, "MOST_LOOKED_UP", most_looked_up)
+        monkeypatch.setattr("wsdengine.results.finding.rows.MOST_LOOKED_UP", most_looked_up)
         for unit, column in UNITS.items():
             rows = wsdengine.trend(
                 by="year",
@@ -344,10 +348,14 @@ def small(sqlite):
         ("trend dog --by year --bin 0", "A bin is"),
         ("trend dog --min-confidence 80", "from 0 to 1"),
         ("trend dog --min-confidence 0.8", "first-sense, which gives no confidences"),
-        ("trend dog --count-by word", "Cannot count by 'word'"),
+        ("trend dog --count-by noun", "Cannot count by 'noun'"),
+        ("trend --sense none", "Name one"),
+        ("trend !!", "no letters or digits"),
+        ("collocates dog --count-by word --collocate-pos n", "no part of speech"),
+        ("keyness --against a --against b", "one corpus"),
         ("trend dog --plot figure.jpg", ".png, .svg or .pdf"),
         ("trend cheese --plot figure.png", "nothing to plot"),
-        ("trend dgo", "no word 'dgo'"),
+        ("senses dgo", "no word 'dgo'"),
         ("trend dog.n.09", "no sense 'dog.n.09'"),
         ("trend --supersense animal", "noun.animal"),
         ("keyness", "Say what to compare"),
@@ -411,3 +419,52 @@ def test_expand_and_synset_words_give_the_words_of_a_sense(db):
         ("tiny:1", "tiny-shore", "bank", SHORE),
         ("tiny:1", "tiny-shore", "shore", key("shore", "shore")),
     ]
+
+
+def test_meanings_are_counted_and_stand_wherever_a_sense_does(counted):
+    execute(
+        counted,
+        "INSERT INTO own_meanings SELECT c.id, s.key, 'any' FROM corpora c, senses s "
+        f"WHERE s.key IN ('{LENDER}', '{SHORE}')",
+    )
+    plain = Counter(f"{row['lemma']} ({row['meaning']})" for row in Plain(counted).rows)
+    assert {row.label: row.uses for row in wsdengine.trend(count_by="meaning", db=counted)} == plain
+    for question in (["bank (any)", None], [None, "bank.n (Any)"], ["banks", "any"]):
+        word, sense = question
+        lines = wsdengine.concordance(word, sense=sense, limit=0, db=counted)
+        assert Counter(line.meaning for line in lines) == {"any": plain["bank (any)"]}
+        rows = wsdengine.trend(word, sense=sense, db=counted)
+        assert {(row.sense_key, row.meaning) for row in rows} == {(LENDER, "any"), (SHORE, "any")}
+    words = wsdengine.expand("bank (any)", corpus="records", db=counted)
+    assert {word.lemma for word in words} == {"bank", "shore"}
+
+
+def test_a_plot_finds_a_font_for_its_labels_or_says_that_there_is_none(sqlite, monkeypatch):
+    records = [{"id": city, "city": city, "text": "The dog."} for city in ("北京", "_x")]
+    wsdengine.annotate(records, method="first-sense")
+    installed = []
+    monkeypatch.setattr("matplotlib.font_manager.findSystemFonts", lambda: installed)
+    with warnings.catch_warnings():
+        warnings.simplefilter("error", UserWarning)
+        wsdengine.trend("dog", by="city", plot="cities.svg")
+        assert "北京" in Path("cities.svg").read_text(encoding="utf-8")
+        with pytest.raises(wsdengine.InputError, match="No installed font has"):
+            wsdengine.trend("dog", by="city", plot="cities.png")
+        installed.append(font_with("北京"))
+        wsdengine.trend("dog", by="city", plot="cities.pdf")
+    assert b"MadeUp" in Path("cities.pdf").read_bytes()
+
+
+def font_with(letters):
+    names = [".notdef", *(f"uni{ord(letter):X}" for letter in letters)]
+    builder = FontBuilder(1000, isTTF=True)
+    builder.setupGlyphOrder(names)
+    builder.setupCharacterMap(dict(zip(map(ord, letters), names[1:], strict=True)))
+    builder.setupGlyf({name: TTGlyphPen(None).glyph() for name in names})
+    builder.setupHorizontalMetrics(dict.fromkeys(names, (1000, 0)))
+    builder.setupHorizontalHeader(ascent=800, descent=-200)
+    builder.setupNameTable({"familyName": "MadeUp", "styleName": "Regular", "psName": "MadeUp"})
+    builder.setupOS2()
+    builder.setupPost()
+    builder.save("made-up.ttf")
+    return str(Path("made-up.ttf").resolve())

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import partial
 from types import EllipsisType
 from typing import Any
 
@@ -16,10 +17,11 @@ from wsdengine.records import Progress, no_progress
 from wsdengine.results import concordance as concordances
 from wsdengine.results import lookup, paging, querying
 from wsdengine.results.concordance import Arrangement, Line, Side
+from wsdengine.results.finding import neighbours
+from wsdengine.results.finding.uses import all_spans, searches
 from wsdengine.results.lookup import Lemma, WordSense
 from wsdengine.results.querying import Rows
 from wsdengine.results.selecting.selection import Names, Selection, Where
-from wsdengine.results.selecting.senses import sense_ids
 from wsdengine.results.selecting.texts import select_in_each
 
 DEFAULT_LINES = 50
@@ -81,7 +83,8 @@ def _searched(
         return chosen, [row for row in corpora if row.lexicon_id == chosen.id]
     if corpus or len({row.lexicon_id for row in corpora}) > 1:
         corpora = [find_corpus(database, corpus)]
-    return Lexicon(database, corpora[0].lexicon_id, progress), corpora
+    corpus_id = corpora[0].id if len(corpora) == 1 else None
+    return Lexicon(database, corpora[0].lexicon_id, progress, corpus_id), corpora
 
 
 def senses(
@@ -110,7 +113,7 @@ def senses(
         progress: Called now and then with the name of a stage, the work done and the total.
 
     Returns:
-        A `WordSense` for each sense.
+        A `WordSense` for each sense, and then one for each kind of use that has none of them.
 
     Example:
         >>> for sense in wsdengine.senses("bank", pos="n"):
@@ -122,8 +125,9 @@ def senses(
         searched_lexicon, corpora = _searched(database, corpus, lexicon, progress)
         with database.read() as session:
             selection = Selection.of(word, pos=pos, where=where, min_confidence=min_confidence)
-            ids = sense_ids(session, searched_lexicon, selection)
-            return lookup.word_senses(session, select_in_each(session, corpora, selection), ids)
+            (search,) = searches(session, searched_lexicon, selection)
+            texts = select_in_each(session, corpora, selection)
+            return lookup.word_senses(session, searched_lexicon, texts, search)
 
 
 def lemmas_of(word: str, *, db: Address = None, corpus: str | None = None) -> list[Lemma]:
@@ -155,6 +159,8 @@ def concordance(
     pos: Names = None,
     where: Where | None = None,
     min_confidence: float | None = None,
+    near: Names | Selection = None,
+    window: int | None = None,
     sort: str | None = None,
     sample: int | None = None,
     seed: int = 0,
@@ -167,13 +173,18 @@ def concordance(
     """Show uses in their context.
 
     Args:
-        lemma: A word, in any of its forms and senses.
-        sense: Only these senses, each by a name such as "bank.n.01" or by its key.
+        lemma: A word in any of its forms, a phrase, or a pattern such as "econom*"; or several.
+            Its uses are found whether or not they have a sense.
+        sense: Only these senses, such as "bank.n.01", or meanings, such as "bank (money)".
+            "none", "multiword" and "other-word" choose the word's other uses.
         ancestor: Only the kinds of these senses, such as "animal.n.01".
         supersense: Only senses of these classes, such as "noun.animal".
         pos: Only these parts of speech, such as "n".
         where: Only documents with this metadata, such as {"year": 2020}.
         min_confidence: Only uses with at least this confidence, from 0 to 1.
+        near: Only uses in a sentence with this word, sense or `Selection`. These are the uses that
+            `collocates` counts as `together`.
+        window: With `near`, only uses within so many words of it, as for `collocates`.
         sort: "left" or "right", to sort by the words on that side.
         sample: First draw so many lines at random.
         seed: One seed always gives the same sample.
@@ -200,11 +211,13 @@ def concordance(
         min_confidence=min_confidence,
     )
     if not selection.names_something:
-        raise InputError("Say what to look for: a lemma, --sense, --ancestor or --supersense.")
+        raise InputError("Say what to look for: a word, --sense, --ancestor or --supersense.")
     if width < 1 or (sample is not None and sample < 1):
         raise InputError("The width and the size of a sample must be 1 or more.")
     if sort is not None and sort not in list(Side):
         raise unknown("side to sort by", sort, Side)
+    if window is not None and not near:
+        raise InputError("--window says how near a word must be. Name the word with --near.")
     if limit is ...:
         limit = sample or DEFAULT_LINES
     side = Side(sort) if sort else None
@@ -213,5 +226,10 @@ def concordance(
         lexicon, corpora = _searched(database, corpus, None, no_progress)
         with database.read() as session:
             texts = select_in_each(session, corpora, selection)
-            ids = sense_ids(session, lexicon, selection)
-            return concordances.concordance(session, lexicon, texts, ids, arrangement, width)
+            wanted = searches(session, lexicon, selection)
+            find = partial(all_spans, wanted=wanted)
+            if near:
+                node = near if isinstance(near, Selection) else Selection.of(near)
+                nodes = searches(session, lexicon, node)
+                find = partial(neighbours.uses_near, wanted=wanted, nodes=nodes, window=window)
+            return concordances.concordance(lexicon, texts, find, arrangement, width)

@@ -1,6 +1,6 @@
 """Functions that count senses: trends, keyness, collocates, and the hierarchy."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from importlib.util import find_spec
 from pathlib import Path
@@ -14,11 +14,11 @@ from wsdengine.db.rows import CorpusRow
 from wsdengine.db.urls import Address
 from wsdengine.errors import InputError, missing_extra, unknown
 from wsdengine.files import PathLike
-from wsdengine.lexicon import catalogue
 from wsdengine.lexicon.lexicon import Lexicon
 from wsdengine.records import Progress, no_progress
+from wsdengine.results.finding.uses import all_spans, searches
 from wsdengine.results.selecting.selection import Names, Selection, Where
-from wsdengine.results.selecting.senses import sense_mask
+from wsdengine.results.selecting.senses import sense_mask, synsets_named
 from wsdengine.results.selecting.texts import SelectedTexts, select
 from wsdengine.results.statistics import collocates as collocating
 from wsdengine.results.statistics import fields
@@ -29,8 +29,9 @@ from wsdengine.results.statistics.collocates import Collocate, Measure
 from wsdengine.results.statistics.fields import Field
 from wsdengine.results.statistics.hierarchy import Hierarchy, SenseWord
 from wsdengine.results.statistics.keyness import KeynessRow
+from wsdengine.results.statistics.tally import tally
 from wsdengine.results.statistics.trend import TrendRow
-from wsdengine.results.statistics.units import CountBy, unit_for
+from wsdengine.results.statistics.units import CountBy, is_written_word, unit_for
 
 _PLOT_SUFFIXES = (".png", ".svg", ".pdf")
 
@@ -45,7 +46,7 @@ class _Reading(NamedTuple):
 def _reading(db: Address, corpus: str | None) -> Iterator[_Reading]:
     with opened(db) as database, database.read() as session:
         row = corpora.find(session, corpus)
-        yield _Reading(session, Lexicon(database, row.lexicon_id), row)
+        yield _Reading(session, Lexicon(database, row.lexicon_id, corpus_id=row.id), row)
 
 
 def trend(
@@ -72,15 +73,15 @@ def trend(
     says otherwise.
 
     Args:
-        word: A word in any of its forms, or several.
+        word: A word in any of its forms, a phrase, or a pattern such as "econom*"; or several.
         by: A metadata field, or "document". Default: the whole corpus together.
         bin: Merge the field's values: 10 gives decades, and "year" or "month" shortens dates.
-        sense: Only these senses, each by a name such as "bank.n.01" or by its key.
+        sense: Only these senses, such as "bank.n.01", or meanings, such as "bank (money)".
         ancestor: Only the kinds of these senses, such as "animal.n.01".
         supersense: Only senses of these classes, such as "noun.animal".
         pos: Only these parts of speech, such as "n".
-        count_by: What counts as one item, such as "sense", "synset", "supersense", "lemma",
-            "depth:3" or the names of ancestors. Default: "sense".
+        count_by: What counts as one item, such as "sense", "meaning", "synset", "supersense",
+            "lemma", "word", "depth:3" or the names of ancestors. Default: "sense".
         where: Only documents with this metadata, such as {"year": 2020}.
         min_confidence: Only uses with at least this confidence, from 0 to 1.
         limit: Keep only so many of the commonest items.
@@ -108,10 +109,9 @@ def trend(
     )
     with _reading(db, corpus) as (session, lexicon, row):
         texts = select(session, row, selection)
-        senses = sense_mask(session, lexicon, selection)
-        unit = unit_for(session, lexicon, count_by or _natural_unit(selection), senses)
-        groups = trends.group_texts(session, texts, by, bin)
-        rows = trends.trend(session, texts, senses, unit, groups, limit)
+        groups = trends.group_texts(texts, by, bin)
+        counted = tally(lexicon, [texts.whole], selection, count_by or _natural_unit(selection))
+        rows = trends.trend(lexicon, texts, counted, groups, limit)
     if plot is not None:
         from wsdengine.results.statistics.plot import draw
 
@@ -127,9 +127,9 @@ def _check_plot(path: Path) -> None:
         raise missing_extra("A plot", "plot")
 
 
-def _natural_unit(selection: Selection) -> CountBy:
+def _natural_unit(selection: Selection) -> CountBy | None:
     if selection.word or selection.sense:
-        return "sense"
+        return None
     if selection.ancestor:
         return selection.ancestor
     return "supersense" if selection.supersense else "sense"
@@ -139,7 +139,7 @@ def keyness(
     word: Names = None,
     *,
     where: Where | None = None,
-    against: str | None = None,
+    against: Where | None = None,
     sense: Names = None,
     ancestor: Names = None,
     supersense: Names = None,
@@ -154,15 +154,16 @@ def keyness(
     """List what is typical of some documents, compared with others.
 
     Args:
-        word: A word in any of its forms, or several.
+        word: A word in any of its forms, a phrase, or a pattern such as "econom*"; or several.
         where: The metadata of the documents to describe, such as {"year": 2020}.
-        against: What to compare them with, such as another corpus. Default: the rest of this one.
-        sense: Only these senses, each by a name such as "bank.n.01" or by its key.
+        against: What to compare them with: other documents, such as "year=2010", or the name of
+            another corpus. Default: the rest of this one.
+        sense: Only these senses, such as "bank.n.01", or meanings, such as "bank (money)".
         ancestor: Only the kinds of these senses, such as "animal.n.01".
         supersense: Only senses of these classes, such as "noun.animal".
         pos: Only these parts of speech, such as "n".
-        count_by: What counts as one item, such as "sense", "synset", "supersense", "lemma",
-            "depth:3" or the names of ancestors. Default: "sense".
+        count_by: What counts as one item, such as "sense", "meaning", "synset", "supersense",
+            "lemma", "word", "depth:3" or the names of ancestors. Default: "sense".
         min_confidence: Only uses with at least this confidence, from 0 to 1.
         min_uses: The fewest uses that an item needs, on both sides together.
         limit: How many rows to give. 0 gives all.
@@ -178,7 +179,7 @@ def keyness(
     if not where and not against:
         raise InputError(
             "Say what to compare: --where FIELD=VALUE for a part against the rest, or "
-            "--against CORPUS."
+            "--against FIELD=VALUE or CORPUS for the other side."
         )
     selection = Selection.of(
         word,
@@ -191,29 +192,39 @@ def keyness(
     )
     with _reading(db, corpus) as (session, lexicon, row):
         part = select(session, row, selection)
-        other = _other_side(session, part, against or row.name, min_confidence)
-        senses = sense_mask(session, lexicon, selection)
-        unit = unit_for(session, lexicon, count_by or "sense", senses)
-        return keywords.keyness(session, part, other, unit, min_uses, limit)
+        other = _other_side(part, against, min_confidence)
+        if not where and other.corpus.id == row.id:
+            part = other.rest()
+        elif other.corpus.id == row.id:
+            other = other.only(other.text_ids[~part.has(other.text_ids)])
+        if not (part.words and other.words):
+            raise InputError(
+                "One side of the comparison has no documents. Give a --where that leaves some "
+                "out, or other documents with --against."
+            )
+        return keywords.keyness(lexicon, part, other, selection, count_by, min_uses, limit)
 
 
 def _other_side(
-    session: Session, part: SelectedTexts, corpus: str, min_confidence: float | None
+    part: SelectedTexts, against: Where | None, min_confidence: float | None
 ) -> SelectedTexts:
-    row = corpora.find(session, corpus)
-    if row.lexicon_id != part.corpus.lexicon_id:
+    """The documents that `against` names: a corpus, some conditions, or both."""
+    session, corpus = part.session, part.corpus
+    where = against
+    if against and not isinstance(against, Mapping):
+        given = [against] if isinstance(against, str) else list(against)
+        names = [name for name in given if "=" not in name or corpora.named(session, name)]
+        where = [condition for condition in given if condition not in names]
+        if len(names) > 1:
+            raise InputError(f"--against takes one corpus, and has {', '.join(names)}. Keep one.")
+        if names:
+            corpus = corpora.find(session, names[0])
+    if corpus.lexicon_id != part.corpus.lexicon_id:
         raise InputError(
-            f"{part.corpus.name} and {row.name} have different lexicons, so their senses cannot "
+            f"{part.corpus.name} and {corpus.name} have different lexicons, so their senses cannot "
             "be compared. Annotate both with one --lexicon."
         )
-    whole = select(session, row, Selection.of(min_confidence=min_confidence))
-    other = whole.only(whole.text_ids[~part.has(whole.text_ids)])
-    if not (part.words and other.words):
-        raise InputError(
-            "One side of the comparison has no documents. Give a --where that leaves some out, "
-            "or another corpus with --against."
-        )
-    return other
+    return select(session, corpus, Selection.of(where=where, min_confidence=min_confidence))
 
 
 def collocates(
@@ -237,15 +248,15 @@ def collocates(
     """List what shares sentences with a word or a sense.
 
     Args:
-        word: A word in any of its forms, or several.
-        sense: Only these senses, each by a name such as "bank.n.01" or by its key.
+        word: A word in any of its forms, a phrase, or a pattern such as "econom*"; or several.
+        sense: Only these senses, such as "bank.n.01", or meanings, such as "bank (money)".
         ancestor: Only the kinds of these senses, such as "animal.n.01".
         supersense: Only senses of these classes, such as "noun.animal".
         pos: Only these parts of speech, such as "n".
         window: Look only at so many content words on each side. Default: the sentence.
         measure: "log-dice", or "mi" for mutual information.
-        count_by: What counts as one item, such as "sense", "synset", "supersense", "lemma",
-            "depth:3" or the names of ancestors. Default: "sense".
+        count_by: What counts as one item, such as "sense", "meaning", "synset", "supersense",
+            "lemma", "word", "depth:3" or the names of ancestors. Default: "sense".
         collocate_pos: Only collocates of these parts of speech.
         where: Only documents with this metadata, such as {"year": 2020}.
         min_confidence: Only uses with at least this confidence, from 0 to 1.
@@ -275,13 +286,18 @@ def collocates(
         raise unknown("measure", measure, Measure)
     if window is not None and window < 1:
         raise InputError("The window must be 1 or more. Leave it out for the whole sentence.")
+    if collocate_pos and is_written_word(count_by):
+        raise InputError("A written word has no part of speech. Count by lemma, or leave that out.")
     with _reading(db, corpus) as (session, lexicon, row):
-        wanted = sense_mask(session, lexicon, Selection.of(pos=collocate_pos))
+        texts = select(session, row, node)
+        unit = None
+        if not is_written_word(count_by):
+            wanted = sense_mask(session, lexicon, Selection.of(pos=collocate_pos))
+            unit = unit_for(session, lexicon, count_by or "sense", wanted)
         return collocating.collocates(
-            session,
-            select(session, row, node),
-            sense_mask(session, lexicon, node),
-            unit_for(session, lexicon, count_by or "sense", wanted),
+            texts,
+            all_spans(texts, searches(session, lexicon, node)),
+            unit,
             window=window,
             measure=Measure(measure),
             min_uses=min_uses,
@@ -314,7 +330,7 @@ def hierarchy(
         >>> kinds = wsdengine.hierarchy("animal.n.01").children
     """
     with _reading(db, corpus) as (session, lexicon, row):
-        synset_id = catalogue.resolve(session, lexicon.id, sense).synset_id if sense else None
+        synset_id = int(synsets_named(session, lexicon, sense)[0]) if sense else None
         texts = select(session, row, Selection.of(where=where, min_confidence=min_confidence))
         return hierarchies.hierarchy(session, lexicon, texts, synset_id)
 
@@ -355,12 +371,16 @@ def expand(
         depth = 0
     with opened(lexicon_home(db), create=not db) as database:
         if corpus:
-            lexicon_id = find_corpus(database, corpus).lexicon_id
+            row = find_corpus(database, corpus)
+            chosen = Lexicon(database, row.lexicon_id, progress, row.id)
         else:
-            lexicon_id = ensure_lexicon(database, lexicon, progress)[0].id
+            chosen, _ = ensure_lexicon(database, lexicon, progress)
         with database.read() as session:
-            synset_id = catalogue.resolve(session, lexicon_id, sense).synset_id
-            return hierarchies.words_under(session, synset_id, depth)
+            return [
+                word
+                for synset_id in synsets_named(session, chosen, sense).tolist()
+                for word in hierarchies.words_under(session, synset_id, depth)
+            ]
 
 
 def metadata_fields(

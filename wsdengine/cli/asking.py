@@ -8,6 +8,7 @@ import wsdengine
 from wsdengine import files
 from wsdengine.cli import output
 from wsdengine.cli.parameters import (
+    WORDS,
     Ancestors,
     Db,
     Format,
@@ -80,13 +81,19 @@ def senses(
 
 @app.command()
 def concordance(
-    lemma: Annotated[str | None, Argument(help="A word, in any of its forms and senses.")] = None,
+    lemma: Annotated[list[str] | None, Argument(help=WORDS)] = None,
     sense: Senses = None,
     ancestor: Ancestors = None,
     supersense: Supersenses = None,
     pos: PartsOfSpeech = None,
     where: Where = None,
     min_confidence: MinConfidence = None,
+    near: Annotated[
+        list[str] | None, Option(metavar="WORD", help="Only uses in a sentence with this.")
+    ] = None,
+    window: Annotated[
+        int | None, Option(metavar="N", help="With --near, content words on each side.")
+    ] = None,
     sort: Annotated[
         str | None, Option(metavar="left|right", help="Sort by the words on that side.")
     ] = None,
@@ -102,7 +109,7 @@ def concordance(
     db: Db = None,
     format: Output = Format.TABLE,
 ) -> None:
-    """Show uses in context, by lemma, sense, ancestor or supersense."""
+    """Show uses in context, by word, phrase, pattern or sense."""
     from wsdengine.api.asking import DEFAULT_LINES
 
     if limit is None:
@@ -115,6 +122,8 @@ def concordance(
         pos=pos,
         where=where,
         min_confidence=min_confidence,
+        near=near,
+        window=window,
         sort=sort,
         sample=sample,
         seed=seed,
@@ -127,7 +136,17 @@ def concordance(
     if format != Format.TABLE or not lines:
         output.records(lines, format)
         return
-    columns = ("document", "start_char", "left", "word", "right", "synset", "sense_key")
+    columns: tuple[str, ...] = (
+        "document",
+        "start_char",
+        "left",
+        "word",
+        "right",
+        "synset",
+        "sense_key",
+    )
+    if any(line.multiword for line in lines):
+        columns += ("multiword",)
     cells = [[getattr(line, column) for column in columns] for line in lines]
     print(output.table(columns, cells, right=[columns.index("left")]))
     if len(lines) == limit:

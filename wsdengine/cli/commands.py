@@ -8,6 +8,7 @@ from wsdengine.cli import (
     administration,
     annotating,
     asking,
+    auditing,
     explaining,
     exporting,
     feedback,
@@ -30,6 +31,7 @@ add_commands(app, "Exploring and sharing", exporting.app)
 add_commands(app, "Checking and teaching", explaining.app)
 add_commands(app, "Checking and teaching", feedback.app)
 add_commands(app, "Checking and teaching", meanings.app)
+add_commands(app, "Checking and teaching", auditing.app)
 add_commands(app, "Looking after the database", administration.app)
 add_commands(app, "Research on methods", research.app)
 

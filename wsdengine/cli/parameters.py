@@ -17,6 +17,7 @@ class Format(StrEnum):
 
 METHODS = "hybrid (the default for English), gloss-dfr, dfr, lesk, first-sense, random."
 SENSE = "A sense key, a synset id, an ILI, a name such as bank.n.02, or a meaning."
+WORDS = "Words in any form, phrases in quotes, patterns such as econom*, or names of senses."
 
 Db = Annotated[
     str | None,
@@ -41,7 +42,10 @@ Set = Annotated[
 Run = Annotated[
     int | None, Option(metavar="ID", help="Another run than the current one, uncorrected.")
 ]
-Senses = Annotated[list[str] | None, Option(metavar="NAME", help=f"{SENSE} Repeatable.")]
+Senses = Annotated[
+    list[str] | None,
+    Option(metavar="NAME", help=f"{SENSE} Repeatable."),
+]
 Ancestors = Annotated[
     list[str] | None, Option(metavar="NAME", help="Any kind of this sense. Repeatable.")
 ]
@@ -57,6 +61,9 @@ Where = Annotated[
         metavar="FIELD=VALUE",
         help="Only documents with this metadata. Repeatable; values of one field are alternatives.",
     ),
+]
+Bin = Annotated[
+    str | None, Option(metavar="N|year|month", help="Merge numbers or dates: 10 gives decades.")
 ]
 MinConfidence = Annotated[
     float | None, Option(metavar="P", help="Only uses with at least this confidence, from 0 to 1.")

@@ -9,7 +9,9 @@ import wsdengine
 from wsdengine.cli import output
 from wsdengine.cli.parameters import (
     SENSE,
+    WORDS,
     Ancestors,
+    Bin,
     Corpus,
     Db,
     Format,
@@ -28,13 +30,13 @@ app = group()
 
 _DEFINITION_WIDTH = 60
 
-Word = Annotated[str | None, Argument(help="A word in any of its forms, or a sense's name.")]
+Words = Annotated[list[str] | None, Argument(help=WORDS)]
 CountBy = Annotated[
     list[str] | None,
     Option(
         metavar="UNIT",
-        help="sense, synset, supersense, lemma, depth:N for that level of the hierarchy, or an "
-        "ancestor such as animal.n.01. Repeat it for several ancestors.",
+        help="sense, meaning, synset, supersense, lemma, word (as written), depth:N for that level "
+        "of the hierarchy, or an ancestor such as animal.n.01. Repeat it for several ancestors.",
     ),
 ]
 Limit = Annotated[int, Option(metavar="N", help="How many to show; 0 for all.")]
@@ -42,15 +44,12 @@ Limit = Annotated[int, Option(metavar="N", help="How many to show; 0 for all.")]
 
 @app.command()
 def trend(
-    word: Word = None,
+    word: Words = None,
     by: Annotated[
         str | None,
         Option(metavar="FIELD", help="A metadata field, or `document`. Default: all together."),
     ] = None,
-    bin: Annotated[
-        str | None,
-        Option(metavar="N|year|month", help="Merge numbers or dates: 10 gives decades."),
-    ] = None,
+    bin: Bin = None,
     sense: Senses = None,
     ancestor: Ancestors = None,
     supersense: Supersenses = None,
@@ -85,17 +84,20 @@ def trend(
         db=db,
         corpus=corpus,
     )
-    _show(rows, format, "group label sense_key uses per_million low high documents definition")
+    corrected = "corrected_per_million corrected_low corrected_high answers"
+    columns = f"group label sense_key uses per_million low high documents {corrected} definition"
+    _show(rows, format, columns)
     if plot:
         output.tell(f"Wrote {plot}.")
 
 
 @app.command()
 def keyness(
-    word: Word = None,
+    word: Words = None,
     where: Where = None,
     against: Annotated[
-        str | None, Option(metavar="CORPUS", help="Default: the rest of the corpus.")
+        list[str] | None,
+        Option(metavar="FIELD=VALUE|CORPUS", help="The other side. Repeatable. Default: the rest."),
     ] = None,
     sense: Senses = None,
     ancestor: Ancestors = None,
@@ -125,13 +127,17 @@ def keyness(
         db=db,
         corpus=corpus,
     )
-    _show(rows, format, "label sense_key uses other_uses log_likelihood log_ratio definition")
+    columns = "label sense_key uses other_uses documents other_documents log_likelihood log_ratio"
+    _show(rows, format, f"{columns} p_value q_value definition")
+    if rows:
+        real = sum(row.is_real for row in rows)
+        output.tell(f"Differences here that are more than chance (q_value under 0.05): {real:,}.")
     _note_limit(len(rows), limit)
 
 
 @app.command()
 def collocates(
-    word: Word = None,
+    word: Words = None,
     sense: Senses = None,
     ancestor: Ancestors = None,
     supersense: Supersenses = None,
@@ -235,12 +241,14 @@ def _show(rows: Sequence[Any], format: Format, in_table: str) -> None:
         name for name in in_table.split() if any(getattr(row, name) is not None for row in rows)
     ]
     cells = [[_cell(name, getattr(row, name)) for name in columns] for row in rows]
-    has_decimals = [isinstance(getattr(rows[0], name), float) for name in columns]
+    has_decimals = [any(isinstance(getattr(row, name), float) for row in rows) for name in columns]
     right = [position for position, is_number in enumerate(has_decimals) if is_number]
     print(output.table(columns, cells, right) or "No rows.")
 
 
 def _cell(column: str, value: Any) -> Any:
+    if column in ("p_value", "q_value"):
+        return f"{value:.2g}"
     if isinstance(value, float):
         return f"{value:.2f}"
     if column == "definition" and value and len(value) > _DEFINITION_WIDTH:

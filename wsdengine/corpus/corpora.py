@@ -97,6 +97,10 @@ def drop(session: Session, corpus: CorpusRow) -> None:
     texts.remove(session, session.values(text_ids))
     run_ids = sa.select(tables.runs.c.id).filter_by(corpus_id=corpus.id)
     session.execute(tables.batches.delete().where(tables.batches.c.run_id.in_(run_ids)))
-    for table in (tables.runs, tables.problems, tables.rules, tables.own_meanings):
+    audit_ids = sa.select(tables.audits.c.id).filter_by(corpus_id=corpus.id)
+    session.execute(
+        tables.audited_uses.delete().where(tables.audited_uses.c.audit_id.in_(audit_ids))
+    )
+    for table in (tables.audits, tables.runs, tables.problems, tables.rules, tables.own_meanings):
         session.execute(table.delete().filter_by(corpus_id=corpus.id))
     session.execute(tables.corpora.delete().filter_by(id=corpus.id))

@@ -5,12 +5,13 @@ from collections.abc import Callable, Container, Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from wsdengine.corpus import corpora, intake, texts
+from wsdengine.corpus import corpora, intake, texts, word_index
 from wsdengine.corpus.intake import Prepared
 from wsdengine.corpus.passages import TextRow, TextWriter, as_json
 from wsdengine.corpus.plan import Change, StoredVersion, Verdict, free_names, plan
 from wsdengine.corpus.sections import Section, Splitter, WrongLanguageError
 from wsdengine.corpus.texts import StoredTexts
+from wsdengine.corpus.unknown_words import UnknownWords
 from wsdengine.db.database import Session
 from wsdengine.db.tables import TextState
 from wsdengine.records import FROM_PYTHON, Document, Problem
@@ -33,6 +34,7 @@ class Destination:
     added_metadata: intake.MetadataFinder | None = None
     layout: str | None = None
     """The setting that the documents were read with, which the corpus is to remember."""
+    unknown_words: UnknownWords = field(default_factory=UnknownWords)
 
 
 @dataclass
@@ -175,6 +177,9 @@ class GroupIngest:
             writer.add(self._row(text_id, names[text_id], new), new.prepared.document, new.sections)
         writer.finish()
         session.reserve_ids("passages", writer.next_passage_id - first_passage_id)
+        word_index.add(
+            session.connection, self._texts.corpus_id, first_passage_id, destination.unknown_words
+        )
 
         self._outcome.seen += names.keys()
         partly_foreign = dict.fromkeys(span.text_id for span in writer.foreign_spans)

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import sqlalchemy as sa
 
 from wsdengine import overrides
-from wsdengine.corpus import frames
+from wsdengine.corpus import frames, word_index
 from wsdengine.corpus.plan import Incoming, StoredVersion
 from wsdengine.db import tables
 from wsdengine.db.database import Session
@@ -192,6 +192,7 @@ def remove(session: Session, text_ids: Sequence[int]) -> None:
     A text with corrections loses only its words and senses, and is retired: a person made those.
     """
     texts, corrected = tables.texts, tables.corrected_spans
+    all_deleted = []
     for start in range(0, len(text_ids), _IDS_AT_ONCE):
         ids = text_ids[start : start + _IDS_AT_ONCE]
         passage_ids = sa.select(tables.passages.c.id).where(tables.passages.c.text_id.in_(ids))
@@ -210,6 +211,8 @@ def remove(session: Session, text_ids: Sequence[int]) -> None:
         for table in pieces:
             session.execute(table.delete().where(table.c.text_id.in_(deleted)))
         session.execute(texts.delete().where(texts.c.id.in_(deleted)))
+        all_deleted += deleted
+    word_index.forget(session.connection, all_deleted)
 
 
 def hand_on_corrections(session: Session, corpus_id: int) -> None:

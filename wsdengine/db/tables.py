@@ -352,6 +352,28 @@ words = Table(
     optional("other_share", SmallInteger),  # its confidence in that reading
     sqlite_with_rowid=False,
 )
+# Every written word of some consecutive passages, as arrays. See corpus/word_index.py.
+word_blocks = Table(
+    "word_blocks",
+    metadata,
+    key("first_passage_id", LargeId),
+    required("last_passage_id", LargeId),
+    required("corpus_id", Integer),
+    required("first_text_id", LargeId),
+    required("last_text_id", LargeId),
+    required("words", Integer),
+    required("data", LargeBinary),
+)
+# How often each text of a block has each word that the wordnet lacks.
+unlisted_words = Table(
+    "unlisted_words",
+    metadata,
+    key("first_passage_id", LargeId),
+    key("text_id", LargeId),
+    key("word", Text),
+    required("uses", Integer),
+    sqlite_with_rowid=False,
+)
 problems = Table(
     "left_out",  # the view has the name `problems`
     metadata,
@@ -459,5 +481,36 @@ rules = Table(
     key("lemma", Text),
     key("pos", Text),
     optional("sense_key", Text),  # NULL for "no sense"
+    sqlite_with_rowid=False,
+)
+
+# Audits, which measure how right a word's counts are.
+
+audits = Table(
+    "audits",
+    metadata,
+    generated_key("id"),
+    required("corpus_id", Integer, sa.ForeignKey("corpora.id")),
+    required("lemma", Text),
+    optional("grouped_by", Text),  # the metadata field over which the sample is spread
+    optional("bin", Text),
+    required("sample_size", Integer),  # as it was asked for
+    required("run_id", Integer),  # the run that was current; it may since have been dropped
+    sa.UniqueConstraint("corpus_id", "lemma"),
+    sqlite_autoincrement=True,
+)
+# Every use of an audited word, as it stood when the sample was drawn.
+audited_uses = Table(
+    "audited_uses",
+    metadata,
+    key("audit_id", Integer),
+    key("text_id", LargeId),
+    key("start_char", Integer),
+    required("end_char", Integer),
+    required("stratum", Integer),  # its group, from 1
+    optional("sense_key", Text),  # NULL if it had no sense
+    optional("draw", Integer),  # its place in the sample; NULL if it was not drawn
+    optional("answer", Text),  # a sense key or 'none'; NULL until it is answered
+    optional("model", Text),  # the language model that answered; NULL for a person
     sqlite_with_rowid=False,
 )

@@ -16,6 +16,7 @@ PUBLIC = (
     "hypernyms",
     "synset_words",
     "sense_meanings",
+    "unknown_words",
     "corrections",
     "problems",
 )

@@ -43,6 +43,17 @@ class Correction:
     """Where it was read, such as "Row 3 of fixes.csv", for error messages."""
 
 
+@dataclass(frozen=True)
+class Answer(Correction):
+    """The answer to a `Question`: a correction that also says who gave it.
+
+    A language model's answer is not stored as a correction. It only answers an audit.
+    """
+
+    model: str | None = None
+    """The name of the language model that answered, or None for a person."""
+
+
 class Action(StrEnum):
     SET = "set"
     CLEARED = "cleared"
@@ -115,6 +126,8 @@ def _undo(session: Session, corpus: CorpusRow, correction: Correction) -> int:
         )
     delete = tables.corrected_spans.delete()
     session.execute(delete.filter_by(text_id=stored.text_id, start_char=stored.start_char))
+    span = Span(stored.start_char, stored.word)
+    _answer_audits(session, corpus, stored.text_id, span, answer=None, model=None)
     return stored.text_id
 
 
@@ -127,8 +140,6 @@ def _store(session: Session, corpus: CorpusRow, index: EntryIndex, correction: C
     possible = _possible_spans(sentence, correction)
     if _action(correction) is Action.CLEARED:
         span, sense_key = possible[0], None
-        if not any(word.overlaps(span) for word in sentence.words):
-            raise no_word(correction.document, correction.start_char)
     else:
         entries = {entry for span in possible for entry in _entries_of(span, index)}
         entries.update(index.all_entries(correction.lemma) if correction.lemma else ())
@@ -136,6 +147,13 @@ def _store(session: Session, corpus: CorpusRow, index: EntryIndex, correction: C
         span, sense = _match(possible, senses, index, correction)
         of_word = [other for other in senses if other.entry_id == sense.entry_id]
         sense_key = _likeliest(session, corpus, text.id, span, of_word).key
+    model = correction.model if isinstance(correction, Answer) else None
+    was_asked = _answer_audits(session, corpus, text.id, span, sense_key or naming.NONE, model)
+    has_nothing_to_clear = not (sense_key or any(word.overlaps(span) for word in sentence.words))
+    if has_nothing_to_clear and not was_asked:
+        raise no_word(correction.document, correction.start_char)
+    if has_nothing_to_clear or model is not None:
+        return sentence.text_id
     session.execute(
         "feedback/delete_overlapping", text=text.id, start=span.start_char, end=span.end_char
     )
@@ -169,6 +187,27 @@ def _likeliest(
             if sense_id in by_id:
                 return by_id[sense_id]
     return senses[0]
+
+
+def _answer_audits(
+    session: Session,
+    corpus: CorpusRow,
+    text_id: int,
+    span: Span,
+    answer: str | None,
+    model: str | None,
+) -> bool:
+    """Answer the audits that have the span in their sample. Returns whether any was changed."""
+    result = session.execute(
+        "feedback/answer_audits",
+        corpus=corpus.id,
+        text=text_id,
+        start=span.start_char,
+        end=span.end_char,
+        answer=answer,
+        model=model,
+    )
+    return result.rowcount > 0
 
 
 def no_word(document: str, start_char: int) -> InputError:

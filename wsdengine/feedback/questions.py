@@ -7,7 +7,7 @@ in a sheet or in the explorer, or a language model may.
 from dataclasses import dataclass
 
 from wsdengine.errors import InputError
-from wsdengine.feedback.corrections import Correction
+from wsdengine.feedback.corrections import Answer as Answer
 from wsdengine.feedback.naming import NONE
 from wsdengine.lexicon.lexicon import SenseDetails
 
@@ -27,14 +27,6 @@ class Alternative:
 
 
 NO_SENSE_FITS = Alternative(NONE, None, "no sense in the dictionary fits")
-
-
-@dataclass(frozen=True)
-class Answer(Correction):
-    """The answer to a `Question`: a correction that also says who gave it."""
-
-    model: str | None = None
-    """The name of the language model that answered, or None for a person."""
 
 
 @dataclass(frozen=True)

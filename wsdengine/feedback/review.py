@@ -75,7 +75,7 @@ class _Place(NamedTuple):
     document: str
     text_id: int
     start_char: int
-    word: str
+    end_char: int
 
 
 @dataclass

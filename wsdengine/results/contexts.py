@@ -21,7 +21,7 @@ class Place(Protocol):
     @property
     def start_char(self) -> int: ...
     @property
-    def word(self) -> str: ...
+    def end_char(self) -> int: ...
 
 
 class Context(NamedTuple):
@@ -48,7 +48,7 @@ def contexts(session: Session, places: Sequence[Place], width: int) -> Iterator[
         texts = {row.id: row.text for row in session.rows(query)}
         for place, passage in zip(some_places, passages, strict=True):
             start = place.start_char - passage.start_char
-            yield _cut(texts[passage.id], start, start + len(place.word), width)
+            yield _cut(texts[passage.id], start, place.end_char - passage.start_char, width)
 
 
 def _passages_of(session: Session, places: Sequence[Place]) -> list[_Passage]:

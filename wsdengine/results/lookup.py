@@ -1,33 +1,50 @@
 """Look a word up: the lemmas that it can stand for, and its senses with their counts."""
 
-from collections import Counter
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
 
+import numpy as np
 import sqlalchemy as sa
 
+from wsdengine.corpus.word_index import text_of
 from wsdengine.db import tables
 from wsdengine.db.database import Session
 from wsdengine.lexicon import catalogue
 from wsdengine.lexicon.lexicon import Lexicon
+from wsdengine.results.finding.uses import Search, Uses, code_of
+from wsdengine.results.inventory import inventory_of
+from wsdengine.results.selecting import words
+from wsdengine.results.selecting.selection import Other
 from wsdengine.results.selecting.texts import SelectedTexts
+from wsdengine.results.statistics import audited
 
 
 @dataclass(frozen=True)
 class WordSense:
+    """One sense of a word with its count, or the count of some uses that have none of them."""
+
     name: str
     """The lemma, its part of speech and the sense's rank, as in photo.n.01."""
-    sense_key: str
-    synset_id: str
-    ili: str | None
-    supersense: str | None
-    uses: int
-    documents: int
-    definition: str | None
-    synset: str | None
+    sense_key: str | None = None
+    synset_id: str | None = None
+    ili: str | None = None
+    supersense: str | None = None
+    uses: int = 0
+    documents: int = 0
+    definition: str | None = None
+    synset: str | None = None
     """The synset's own name, which comes from its first word, as in photograph.n.01."""
-    lemma: str
-    pos: str
+    lemma: str | None = None
+    pos: str | None = None
+    other: Other | None = None
+    """Set for the uses that have none of the word's senses. Those rows come last."""
+    corrected_uses: float | None = None
+    """`uses` corrected for the tagger's errors, if the word has an audit with answers."""
+    corrected_low: float | None = None
+    """With `corrected_high`, the 95% interval of `corrected_uses`."""
+    corrected_high: float | None = None
+    corrected_share: float | None = None
+    """`corrected_uses` as a share of all the uses that the audit covers."""
 
 
 @dataclass(frozen=True)
@@ -37,6 +54,7 @@ class Lemma:
 
 
 class _Sense(NamedTuple):
+    id: int
     lemma: str
     pos: str
     rank: int
@@ -48,43 +66,74 @@ class _Sense(NamedTuple):
     definition: str | None
 
 
-class _Count(NamedTuple):
-    sense_key: str
-    uses: int
-    documents: int
-
-
 def word_senses(
-    session: Session, corpora: list[SelectedTexts], sense_ids: list[int]
+    session: Session, lexicon: Lexicon, corpora: list[SelectedTexts], search: Search
 ) -> list[WordSense]:
-    """Some senses in a dictionary's order, with their uses in all the selected texts."""
-    uses: Counter[str] = Counter()
-    documents: Counter[str] = Counter()
-    for texts in corpora:
-        parameters = texts.parameters()
-        for count in session.rows_as(
-            _Count, "results/sense_counts", senses=sense_ids, **parameters
-        ):
-            uses[count.sense_key] += count.uses
-            documents[count.sense_key] += count.documents
-    listed = []
-    for sense in session.rows_as(_Sense, "results/word_senses", senses=sense_ids):
-        listed.append(
-            WordSense(
-                name=catalogue.numbered_name(sense.lemma, sense.pos, sense.rank),
-                sense_key=sense.sense_key,
-                synset_id=sense.synset_id,
-                ili=sense.ili,
-                supersense=sense.supersense,
-                uses=uses[sense.sense_key],
-                documents=documents[sense.sense_key],
-                definition=sense.definition,
-                synset=sense.synset,
-                lemma=sense.lemma,
-                pos=sense.pos,
-            )
-        )
-    return listed
+    """A word's senses in a dictionary's order, with their uses in all the selected texts."""
+    found = [search.uses(texts) for texts in corpora]
+    none = np.zeros(0, np.int64)
+    text_ids = text_of(np.concatenate([none, *(uses.start for uses in found)]))
+    sense_ids = np.concatenate([none, *(uses.sense for uses in found)])
+    # A retired sense counts under the one that now has its key.
+    sense_ids[sense_ids > 0] = inventory_of(lexicon).sense[sense_ids[sense_ids > 0]]
+    if search.own_senses is not None:
+        listed_ids = np.flatnonzero(search.own_senses & search.wanted_senses)
+    elif len(sense_ids):
+        listed_ids = np.unique(sense_ids[sense_ids > 0])
+    else:
+        raise words.not_in_lexicon(lexicon, str(search.word))
+
+    corrected = _corrected(lexicon, corpora, found, listed_ids)
+
+    def counted(row: WordSense, sense_id: int) -> WordSense:
+        texts = text_ids[sense_ids == sense_id]
+        row = replace(row, uses=len(texts), documents=len(np.unique(texts)))
+        return replace(row, **corrected.get(sense_id, {}))
+
+    senses = session.rows_as(_Sense, "results/word_senses", senses=listed_ids.tolist())
+    others = [
+        counted(WordSense(f"{search.word} {other.in_words()}", other=other), code_of(other))
+        for other in Other
+    ]
+    listed = [counted(_word_sense(sense), sense.id) for sense in senses]
+    return listed + [row for row in others if row.uses or row.corrected_uses]
+
+
+def _corrected(
+    lexicon: Lexicon, corpora: list[SelectedTexts], found: list[Uses], sense_ids: np.ndarray
+) -> dict[int, dict[str, Any]]:
+    """The corrected fields of each audited sense. There are none if several corpora use it."""
+    using = [texts for texts, uses in zip(corpora, found, strict=True) if len(uses.start)]
+    if len(using) != 1:
+        return {}
+    (texts,) = using
+    current_ids = inventory_of(lexicon).sense
+    fields = {}
+    for audit in audited.answered(texts, lexicon, np.isin(current_ids, sense_ids)):
+        true = audit.corrected(current_ids, [texts.whole.positions(texts.text_ids)])
+        value, low, high = (part[0].tolist() for part in true.uses)
+        for column, sense_id in enumerate(true.items.tolist()):
+            fields[sense_id or code_of(Other.NONE)] = {
+                "corrected_uses": value[column],
+                "corrected_low": low[column],
+                "corrected_high": high[column],
+                "corrected_share": value[column] / (sum(value) or 1),
+            }
+    return fields
+
+
+def _word_sense(sense: _Sense) -> WordSense:
+    return WordSense(
+        name=catalogue.numbered_name(sense.lemma, sense.pos, sense.rank),
+        sense_key=sense.sense_key,
+        synset_id=sense.synset_id,
+        ili=sense.ili,
+        supersense=sense.supersense,
+        definition=sense.definition,
+        synset=sense.synset,
+        lemma=sense.lemma,
+        pos=sense.pos,
+    )
 
 
 def lemmas_of(session: Session, lexicon: Lexicon, word: str) -> list[Lemma]:

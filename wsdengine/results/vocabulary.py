@@ -39,7 +39,7 @@ class UsedSense:
 class _Use(NamedTuple):
     text_id: int
     start_char: int
-    word: str
+    end_char: int
     document: str
     confidence: int
 
@@ -103,7 +103,7 @@ def _keep_surest(chunk: Chunk, documents: Container[str] | None, surest: dict[in
             surest[sense_id] = _Use(
                 text_id=text_ids[columns.passage_id.item(row)],
                 start_char=columns.start_char.item(row),
-                word=columns.word[row],
+                end_char=columns.start_char.item(row) + len(columns.word[row]),
                 document=columns.document[row],
                 confidence=confidence,
             )

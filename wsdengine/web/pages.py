@@ -36,7 +36,7 @@ def word() -> ResponseReturnValue:
     lemmas = {row.lemma for row in visit.ask("lemmas", word=subject["word"]).value}
     base_forms = sorted(lemmas - {sense.lemma for sense in senses.value})
     is_plain_search = visit.parameters.keys() == {"corpus", "word"}
-    is_unused = not any(sense.uses for sense in senses.value)
+    is_unused = not any(sense.uses for sense in senses.value if sense.sense_key)
     if is_plain_search and is_unused and len(base_forms) == 1:
         # Whoever types "running" means the verb run, if the noun is never used.
         return redirect(link("word", word=base_forms[0], tab="examples"))

@@ -27,6 +27,7 @@ class _AmbiguousWord(NamedTuple):
     uses: int
     senses: list[Any]
     trend: list[Any]
+    other_uses: list[Any]
 
 
 class _Group(NamedTuple):
@@ -96,7 +97,9 @@ class _Report:
             .render(
                 static=_static,
                 overview=overview,
-                words=[self._word(word, entries) for word in overview.ambiguous_words],
+                words=[
+                    self._word(word, entries, overview.corpus) for word in overview.ambiguous_words
+                ],
                 comparison=comparison,
                 documents=texts,
                 glossary=templating.glossary(
@@ -125,11 +128,14 @@ class _Report:
             word, by=self.by, bin=self.bin, db=self.db, corpus=self.corpus, **options
         )
 
-    def _word(self, word: Any, entries: Entries) -> _AmbiguousWord:
+    def _word(self, word: Any, entries: Entries, corpus: str) -> _AmbiguousWord:
         trend = self._trend(word.lemma, pos=word.pos) if self.by else []
         # A word such as "arms" also finds the senses of "arm".
         trend = [row for row in trend if row.lemma == word.lemma]
-        return _AmbiguousWord(word.lemma, word.pos, word.uses, entries[word.lemma, word.pos], trend)
+        counted = wsdengine.senses(word.lemma, db=self.db, corpus=corpus)
+        others = [row for row in counted if row.other]
+        senses = entries[word.lemma, word.pos]
+        return _AmbiguousWord(word.lemma, word.pos, word.uses, senses, trend, others)
 
     def _comparison(self) -> _Comparison:
         by = str(self.by)

@@ -81,6 +81,7 @@ def glossary(senses: Iterable[Any]) -> dict[str, dict[str, str | None]]:
             "definition": sense.definition,
         }
         for sense in senses
+        if sense.sense_key
     }
 
 
@@ -102,11 +103,11 @@ class Charts(NamedTuple):
 
 def charts(trend_rows: Sequence[Any]) -> Charts:
     """Arrange a trend's rows for drawing, the commonest senses first."""
-    by_item: dict[tuple[str, str | None], list[Any]] = {}
-    uses: Counter[tuple[str, str | None]] = Counter()
+    by_item: dict[tuple[str | None, ...], list[Any]] = {}
+    uses: Counter[tuple[str | None, ...]] = Counter()
     for row in trend_rows:
-        by_item.setdefault((row.label, row.sense_key), []).append(row)
-        uses[row.label, row.sense_key] += row.uses
+        by_item.setdefault((row.label, row.sense_key, row.pos), []).append(row)
+        uses[row.label, row.sense_key, row.pos] += row.uses
     series = [by_item[item][:_COLUMNS_A_CHART] for item, _ in uses.most_common(_CHARTS)]
     groups = max(map(len, by_item.values()), default=0)
     highest = max((row.high for rows in series for row in rows if row.uses), default=0)

@@ -37,6 +37,8 @@ STATISTICS = {
     Statistic("foreign_spans", "foreign_spans", "100 2 1"),
     Statistic("corrected_spans", "corrected_spans", "1000 5 1"),
     Statistic("own_meanings", "own_meanings", "100 50 1"),
+    Statistic("audited_uses", "audited_uses", "50000 5000 5 1"),
+    Statistic("unlisted_words", "unlisted_words", "200000 4000 20 1"),
     Statistic("rules", "rules", "20 10 1 1"),
     Statistic("words", "words", "5000000 500 10 1"),
     Statistic("scored", "scored", "20000 1 1"),

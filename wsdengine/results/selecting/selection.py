@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from enum import StrEnum
 from typing import Any, NamedTuple
 from urllib.parse import parse_qs, urlencode
 
@@ -19,6 +20,21 @@ Names = str | Sequence[str] | None
 
 _ABOUT_USES = ("word", "sense", "ancestor", "supersense", "pos")
 _PARTS_OF_SPEECH = {"n": "a noun", "v": "a verb", "a": "an adjective", "r": "an adverb"}
+
+
+class Other(StrEnum):
+    """Why a use of a word has none of that word's senses. Each can be given as a `sense`."""
+
+    NONE = "none"
+    MULTIWORD = "multiword"
+    OTHER_WORD = "other-word"
+
+    def in_words(self) -> str:
+        return {
+            "none": "with no sense",
+            "multiword": "inside a multiword",
+            "other-word": "as a form of another word",
+        }[self]
 
 
 class Condition(NamedTuple):
@@ -153,9 +169,13 @@ class Selection:
             return " or ".join((labels or {}).get(name, name) for name in names)
 
         parts_of_speech = [_PARTS_OF_SPEECH.get(pos_letter(pos) or "", pos) for pos in self.pos]
+        senses = [
+            Other(name).in_words() if name in list(Other) else f"in the sense {listed([name])}"
+            for name in self.sense
+        ]
         wording = {
             "word": "of " + " or ".join(f"“{word}”" for word in self.word),
-            "sense": f"in the sense {listed(self.sense)}",
+            "sense": " or ".join(senses),
             "ancestor": f"that are a kind of {listed(self.ancestor)}",
             "supersense": f"in the class {listed(self.supersense)}",
             "pos": "as " + " or ".join(parts_of_speech),

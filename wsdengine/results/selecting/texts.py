@@ -1,6 +1,5 @@
 """Find the texts that a `Selection` stands for."""
 
-import json
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -73,15 +72,6 @@ class SelectedTexts:
     def rest(self) -> "SelectedTexts":
         """The corpus's other texts."""
         return self.only(np.setdiff1d(self.whole.text_ids, self.text_ids))
-
-    def parameters(self) -> dict[str, object]:
-        """The same filter, as the statements that look rows up by sense take it."""
-        return {
-            "corpus": self.corpus.id,
-            "is_any_text": self.part_of is None,
-            "texts": json.dumps(self.text_ids.tolist() if self.part_of else []),
-            "least_confidence": self.least_confidence,
-        }
 
 
 def select(

@@ -10,17 +10,18 @@ from scipy.sparse import csr_array
 from wsdengine import files
 from wsdengine.db import arrays
 from wsdengine.db.database import Session
+from wsdengine.results.finding import rows
 from wsdengine.results.selecting.texts import SelectedTexts
 
-# Beyond this many senses, reading the whole corpus is quicker than looking each one up.
-MOST_LOOKED_UP = 5000
 _TEXTS_PER_QUERY = 5000
 _WORDS_PER_QUERY = 1_000_000
 
 # A server asks for the same totals on every page. A run's published rows never change, so its
-# totals are kept, and only corrections and rules are counted anew.
+# counts are kept, and only corrections and rules are counted anew.
 _run_totals: dict[Hashable, np.ndarray] = {}
+_run_matrix: dict[Hashable, csr_array] = {}
 _KEPT_TOTALS = 16
+_MOST_KEPT_CELLS = 10_000_000
 _WORDS_WORTH_KEEPING = 200_000
 
 
@@ -35,18 +36,29 @@ class _Uses(NamedTuple):
 def by_document(session: Session, texts: SelectedTexts, senses: np.ndarray) -> csr_array:
     """The selected texts by sense ids. Only the senses of the mask `senses` are counted."""
     shape = len(texts.text_ids), len(senses)
-    if _key(session, texts.whole) in _run_totals:
-        # Most senses are never used, and need not be looked for.
-        senses = senses & (totals(session, texts.whole, len(senses)) > 0)
-    if np.count_nonzero(senses) <= MOST_LOOKED_UP:
-        parts = iter([_looked_up(session, texts, np.flatnonzero(senses).tolist())])
-    else:
-        parts = _all_uses(session, texts)
+    if np.count_nonzero(senses) <= rows.MOST_LOOKED_UP:
+        return _as_matrix(texts, _looked_up(session, texts, np.flatnonzero(senses).tolist()), shape)
+    matrix = _matrix_of_run(session, texts, shape)
+    matrix = matrix + _as_matrix(texts, _overridden(session, texts), shape)
+    matrix.data *= senses[matrix.indices]
+    matrix.eliminate_zeros()
+    return matrix
+
+
+def _as_matrix(texts: SelectedTexts, uses: _Uses, shape: tuple[int, int]) -> csr_array:
+    return csr_array((uses.count_, (texts.positions(uses.text), uses.sense)), shape=shape)
+
+
+def _matrix_of_run(session: Session, texts: SelectedTexts, shape: tuple[int, int]) -> csr_array:
+    key = _key(session, texts), shape
+    if (kept := _run_matrix.get(key)) is not None:
+        return kept
     matrix = csr_array(shape, dtype=np.int64)
-    for uses in parts:
-        is_kept = senses[uses.sense]
-        cells = texts.positions(uses.text[is_kept]), uses.sense[is_kept]
-        matrix += csr_array((uses.count_[is_kept], cells), shape=shape)
+    for uses in _chosen_by_run(session, texts):
+        matrix += _as_matrix(texts, uses, shape)
+    if texts.words >= _WORDS_WORTH_KEEPING and matrix.nnz <= _MOST_KEPT_CELLS:
+        _run_matrix.clear()
+        _run_matrix[key] = matrix
     return matrix
 
 
@@ -101,11 +113,6 @@ def _looked_up(session: Session, texts: SelectedTexts, sense_ids: list[int]) -> 
         least=texts.least_confidence,
     )
     return _within(texts, np.array(columns, np.int64))
-
-
-def _all_uses(session: Session, texts: SelectedTexts) -> Iterator[_Uses]:
-    yield from _chosen_by_run(session, texts)
-    yield _overridden(session, texts)
 
 
 def _chosen_by_run(session: Session, texts: SelectedTexts) -> Iterator[_Uses]:

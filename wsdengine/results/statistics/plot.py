@@ -2,19 +2,22 @@
 
 import math
 import textwrap
+import warnings
 from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib import rc_context
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.text import Text
 from matplotlib.ticker import MaxNLocator
 
 from wsdengine.errors import InputError
 from wsdengine.results.selecting import metadata
+from wsdengine.results.statistics import fonts
 from wsdengine.results.statistics.trend import TrendRow
 
 # Okabe and Ito's colours stay apart for colour-blind readers, and the markers do in grey print.
@@ -34,6 +37,39 @@ _STYLE: dict[Any, Any] = {
     "pdf.fonttype": 42,  # publishers refuse the default, Type 3
 }
 _RATE = "Uses per million words, with 95% intervals"
+_UNAUDITED = "The counts are the tagger's, and the intervals do not allow for its errors."
+_AUDITED = "Corrected for the tagger's errors by an audit. Hollow marks are the tagger's counts."
+_PARTLY_AUDITED = "Lines marked * are corrected by an audit. Other senses have the tagger's counts."
+
+
+class _Rates(NamedTuple):
+    """What is drawn for one item, with a value for each group."""
+
+    rate: Any
+    low: Any
+    high: Any
+
+
+def _is_audited(rows: list[TrendRow]) -> bool:
+    return rows[0].corrected_per_million is not None
+
+
+def _rates(rows: list[TrendRow]) -> _Rates:
+    if _is_audited(rows):
+        values = [
+            (row.corrected_per_million, row.corrected_low, row.corrected_high) for row in rows
+        ]
+        return _Rates(*zip(*values, strict=True))
+    return _Rates(*zip(*((row.per_million, row.low, row.high) for row in rows), strict=True))
+
+
+def _note(series: list[list[TrendRow]]) -> str:
+    """Whose counts they are. Written words are counted without the tagger, and need no note."""
+    audited = [rows for rows in series if _is_audited(rows)]
+    tagged = [rows for rows in series if rows[0].lemma or rows[0].synset or rows[0].supersense]
+    if not audited:
+        return _UNAUDITED if tagged else ""
+    return _AUDITED if len(audited) == len(tagged) else _PARTLY_AUDITED
 
 
 def draw(rows: Sequence[TrendRow], field: str | None, path: Path) -> None:
@@ -45,10 +81,12 @@ def draw(rows: Sequence[TrendRow], field: str | None, path: Path) -> None:
     by_item = defaultdict(list)
     for row in rows:
         if row.group is not None or not is_ordered:
-            by_item[row.label, row.sense_key].append(row)
+            by_item[row.label, row.sense_key, row.pos].append(row)
     series = list(by_item.values())[: len(_COLOURS)]
 
-    with rc_context(_STYLE):
+    with rc_context(_STYLE), warnings.catch_warnings():
+        # Only an SVG can still lack a letter here, and its viewer finds a font for that.
+        warnings.filterwarnings("ignore", "Glyph .* missing from font")
         figure = Figure(layout="constrained")
         axes = figure.add_subplot()
         if is_ordered:
@@ -58,13 +96,19 @@ def draw(rows: Sequence[TrendRow], field: str | None, path: Path) -> None:
             height = _draw_dots(axes, series, "(no value)" if field else "all documents")
             axes.set(xlabel=_RATE, ylabel=field)
         title = f"The {len(series)} commonest of {len(by_item):,}"
+        axes.set_title(_note(series), loc="left", fontsize=8, color="#555555")
+        is_mixed = _note(series) == _PARTLY_AUDITED
         figure.legend(
+            # Given by name, even a label that begins with _ is shown.
+            [line for line in axes.lines if line.get_fillstyle() != "none"],
+            ["* " * (is_mixed and _is_audited(rows)) + _legend(rows[0]) for rows in series],
             loc="outside lower left",
             frameon=False,
             alignment="left",
             title=title if len(series) < len(by_item) else None,
         )
         figure.set_size_inches(_WIDTH_INCHES, height + 0.19 * len(series))
+        fonts.fit(figure.findobj(Text), is_svg=path.suffix.lower() == ".svg")
         figure.savefig(path, dpi=300)
 
 
@@ -76,17 +120,18 @@ def _draw_lines(axes: Axes, series: list[list[TrendRow]]) -> float:
     is_to_scale = len(set(numbers)) == len(numbers)
     places = np.array(numbers, float) if is_to_scale else np.arange(len(groups))
     for rows, colour, marker in zip(series, _COLOURS, _MARKERS, strict=False):
-        low, high = [row.low for row in rows], [row.high for row in rows]
+        rate, low, high = _rates(rows)
         axes.fill_between(places, low, high, color=colour, alpha=0.14, linewidth=0)
         axes.plot(
             places,
-            [row.per_million for row in rows],
+            rate,
             color=colour,
             marker=marker,
             markersize=4 if len(groups) < 30 else 2.5,
             linewidth=1.2,
-            label=_legend(rows[0]),
         )
+        if _is_audited(rows):
+            _mark_uncorrected(axes, places, [row.per_million for row in rows], colour, marker)
     if is_to_scale and len(groups) > _MOST_TICKS and ".." not in groups[0]:
         axes.xaxis.set_major_locator(MaxNLocator(_MOST_TICKS, integer=True, steps=[1, 2, 5, 10]))
         axes.ticklabel_format(axis="x", style="plain", useOffset=False)
@@ -109,18 +154,21 @@ def _draw_dots(axes: Axes, series: list[list[TrendRow]], unnamed: str) -> float:
     places = np.arange(len(groups))
     offsets = np.linspace(-0.4, 0.4, len(series) + 2)[1:-1]
     for rows, offset, colour, marker in zip(series, offsets, _COLOURS, _MARKERS, strict=False):
-        low, high = [row.low for row in rows], [row.high for row in rows]
+        rate, low, high = _rates(rows)
         axes.hlines(places + offset, low, high, color=colour, linewidth=1)
         axes.plot(
-            [row.per_million for row in rows],
+            rate,
             places + offset,
             linestyle="none",
             color=colour,
             marker=marker,
             markersize=4,
             clip_on=False,
-            label=_legend(rows[0]),
         )
+        if _is_audited(rows):
+            _mark_uncorrected(
+                axes, [row.per_million for row in rows], places + offset, colour, marker
+            )
     axes.set_yticks(places, [_group_label(group, 30) for group in groups])
     axes.set_ylim(len(groups) - 0.5, -0.5)
     axes.set_xlim(left=0)
@@ -128,12 +176,20 @@ def _draw_dots(axes: Axes, series: list[list[TrendRow]], unnamed: str) -> float:
     return 1 + len(groups) * (0.14 + 0.07 * len(series))
 
 
+def _mark_uncorrected(axes: Axes, x: Any, y: Any, colour: str, marker: str) -> None:
+    axes.plot(x, y, linestyle="none", color=colour, marker=marker, markersize=4, fillstyle="none")
+
+
+def _printable(text: str) -> str:
+    return "".join(letter if letter.isprintable() else " " for letter in text)
+
+
 def _group_label(group: str, width: int) -> str:
-    printable = "".join(letter if letter.isprintable() else " " for letter in group)
-    label = printable.replace("..", "–")
+    label = _printable(group).replace("..", "–")
     return label if len(label) <= width else label[: width - 1] + "…"
 
 
 def _legend(row: TrendRow) -> str:
     text = f"{row.label}: {row.definition}" if row.definition else row.label
-    return textwrap.shorten(text, 88, placeholder=" …")
+    lines = textwrap.wrap(_printable(text), 86)
+    return "".join(lines[:1]) + " …" * (len(lines) > 1)

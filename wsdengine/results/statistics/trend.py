@@ -1,22 +1,25 @@
 """Uses per million words, in each group of documents."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
 
-from wsdengine.db.database import Session
 from wsdengine.errors import InputError
+from wsdengine.lexicon.lexicon import Lexicon
 from wsdengine.results.selecting.metadata import FieldValues
+from wsdengine.results.selecting.selection import Other
 from wsdengine.results.selecting.texts import SelectedTexts
-from wsdengine.results.statistics import counts, measures
+from wsdengine.results.statistics import audited, chance
+from wsdengine.results.statistics.correcting import Estimate
 from wsdengine.results.statistics.measures import MILLION
-from wsdengine.results.statistics.units import Item, Unit, best_first
+from wsdengine.results.statistics.tally import Tally
+from wsdengine.results.statistics.units import ItemColumns, best_first
 
 _MOST_ROWS = 1_000_000
 
 Groups = dict[str | None, np.ndarray]
-"""Each group's texts, as positions among the selected ones. None holds those without a value."""
+"""Each group's texts, as positions in the whole corpus. None holds those without a value."""
 
 
 @dataclass(frozen=True)
@@ -25,7 +28,9 @@ class _InGroup:
 
 
 @dataclass(frozen=True)
-class TrendRow(Item, _InGroup):
+class TrendRow(ItemColumns, _InGroup):
+    """How often one group of documents uses one item."""
+
     uses: int
     per_million: float
     low: float
@@ -35,40 +40,56 @@ class TrendRow(Item, _InGroup):
     """How many of the group's documents use it."""
     group_words: int
     group_documents: int
+    meaning: str | None
+    other: Other | None
+    corrected_per_million: float | None = None
+    """The rate corrected for the tagger's errors, if the word has an audit with answers."""
+    corrected_low: float | None = None
+    """With `corrected_high`, a 95% interval that allows for those errors too."""
+    corrected_high: float | None = None
+    answers: int | None = None
+    """How many of the audit's answers are in the group."""
 
 
-def group_texts(
-    session: Session, texts: SelectedTexts, field: str | None, bin: int | str | None = None
-) -> Groups:
+class _Corrected(NamedTuple):
+    """One item's true uses, with a value for each group."""
+
+    uses: Estimate
+    answers: np.ndarray
+
+
+def group_texts(texts: SelectedTexts, field: str | None, bin: int | str | None = None) -> Groups:
+    selected = texts.whole.positions(texts.text_ids)
     if field is None:
         if bin is not None:
             raise InputError("--bin merges the values of a field. Name the field with --by.")
-        return {None: np.arange(len(texts.text_ids))}
+        return {None: selected}
     groups: Groups = {}
-    has_no_value = np.ones(len(texts.text_ids), bool)
-    position_of = {text_id: position for position, text_id in enumerate(texts.text_ids.tolist())}
-    for name, text_ids in FieldValues(session, [texts.corpus.id], field).groups(bin).items():
-        positions = [position_of[text] for text in text_ids.tolist() if text in position_of]
+    position_of = dict(zip(texts.text_ids.tolist(), selected.tolist(), strict=True))
+    for name, text_ids in FieldValues(texts.session, [texts.corpus.id], field).groups(bin).items():
+        positions = [position_of.pop(text) for text in text_ids.tolist() if text in position_of]
         if positions:
             groups[name] = np.array(positions)
-            has_no_value[positions] = False
-    if has_no_value.any():
-        groups[None] = np.flatnonzero(has_no_value)
+    if position_of:
+        groups[None] = np.array(list(position_of.values()))
     return groups
 
 
 def trend(
-    session: Session,
-    texts: SelectedTexts,
-    senses: np.ndarray,
-    unit: Unit,
-    groups: Groups,
-    limit: int | None,
+    lexicon: Lexicon, texts: SelectedTexts, counted: Tally, groups: Groups, limit: int | None
 ) -> list[TrendRow]:
-    """Every group gets a row for each item, so that a zero is shown and not left out."""
-    by_item = counts.by_document(session, texts, senses) @ unit.membership
-    totals = by_item.sum(axis=0)
-    item_ids = best_first(totals, np.flatnonzero(totals), limit)
+    """Every group gets a row for each item, so that a zero is shown and not left out.
+
+    `counted` is of the whole corpus, which shows how words cluster where a group is too small to.
+    """
+    whole = texts.whole
+    totals = texts.has(whole.text_ids).astype(np.int64) @ counted.uses
+    corrected = _corrected_uses(lexicon, texts, counted, groups)
+    is_used = totals > 0
+    # An audit can find a sense that the tagger never chose.
+    is_used[[item for item, true in corrected.items() if true.uses.value.any()]] = True
+    commonest = best_first(totals, np.flatnonzero(is_used & ~counted.is_other), limit)
+    item_ids = np.concatenate([commonest, np.flatnonzero(is_used & counted.is_other)])
     if not len(item_ids):
         return []
     if len(item_ids) * len(groups) > _MOST_ROWS:
@@ -76,32 +97,66 @@ def trend(
             f"That is {len(item_ids):,} things in each of {len(groups):,} groups. Keep the "
             "commonest with --limit, or merge groups with --bin."
         )
-    by_item = by_item[:, item_ids]
+    by_item = counted.uses[:, item_ids]
+    spread = chance.spread(by_item, whole.text_words, list(groups.values()))
+    in_corpus = chance.spread(by_item, whole.text_words, [np.arange(len(whole.text_ids))])
+    inflation = chance.inflation(spread, in_corpus)
+    low, high = chance.rate_interval(spread.uses, spread.words, inflation)
+    rates = spread.uses * MILLION / np.maximum(spread.words, 1)
 
-    sizes = [len(positions) for positions in groups.values()]
-    members = np.concatenate(list(groups.values()))
-    grouping = csr_array(
-        (np.ones(len(members), np.int64), members, np.cumsum([0, *sizes])),
-        shape=(len(groups), len(texts.text_ids)),
-    )
-    uses = (grouping @ by_item).toarray()
-    documents = (grouping @ (by_item > 0)).toarray()
-    words = grouping @ texts.text_words
-    low, high = measures.wilson_interval(uses, words[:, None])
-
-    items = unit.describe(session, item_ids.tolist())
-    return [
+    items = counted.describe(item_ids.tolist())
+    rows = [
         TrendRow(
             **vars(item),
             group=group,
-            uses=int(uses[row, column]),
-            per_million=float(uses[row, column] * MILLION / words[row]),
-            low=float(low[row, column] * MILLION),
-            high=float(high[row, column] * MILLION),
-            documents=int(documents[row, column]),
-            group_words=int(words[row]),
-            group_documents=sizes[row],
+            uses=spread.uses.item(row, column),
+            per_million=rates.item(row, column),
+            low=low.item(row, column) * MILLION,
+            high=high.item(row, column) * MILLION,
+            documents=spread.documents.item(row, column),
+            group_words=spread.words.item(row),
+            group_documents=spread.group_documents.item(row),
         )
         for row, group in enumerate(groups)
         for column, item in enumerate(items)
     ]
+    for column, item_id in enumerate(item_ids.tolist()):
+        if true := corrected.get(item_id):
+            rate = _corrected_rate(true.uses, spread.words[:, 0], inflation[:, column])
+            for row, position in enumerate(range(column, len(rows), len(items))):
+                rows[position] = replace(
+                    rows[position],
+                    corrected_per_million=rate.value.item(row) * MILLION,
+                    corrected_low=rate.low.item(row) * MILLION,
+                    corrected_high=rate.high.item(row) * MILLION,
+                    answers=true.answers.item(row),
+                )
+    return rows
+
+
+def _corrected_uses(
+    lexicon: Lexicon, texts: SelectedTexts, counted: Tally, groups: Groups
+) -> dict[int, _Corrected]:
+    """By item, for the senses or meanings of audited words."""
+    if counted.unit is None or counted.unit.item_of_sense is None:
+        return {}
+    item_of_sense = counted.unit.item_of_sense
+    corrected = {}
+    for audit in audited.answered(texts, lexicon, item_of_sense > 0):
+        true = audit.corrected(item_of_sense, list(groups.values()))
+        for column, item in enumerate(true.items.tolist()):
+            if item:
+                uses = Estimate._make(part[:, column] for part in true.uses)
+                corrected[item] = _Corrected(uses, true.answers)
+    return corrected
+
+
+def _corrected_rate(uses: Estimate, words: np.ndarray, inflation: np.ndarray) -> Estimate:
+    """The audit and the documents are separate sources of chance, so margins add as squares."""
+    rate, low, high = (part / np.maximum(words, 1) for part in uses)
+    low_by_chance, high_by_chance = chance.rate_interval(uses.value, words, inflation)
+    return Estimate(
+        rate,
+        np.maximum(rate - np.hypot(rate - low, rate - low_by_chance), 0),
+        rate + np.hypot(high - rate, high_by_chance - rate),
+    )

@@ -1,7 +1,8 @@
-"""What uses are added up under: a sense, a synset, a supersense, a lemma or an ancestor."""
+"""What uses are added up under, such as a sense, a meaning, a lemma or an ancestor."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -9,19 +10,21 @@ from scipy.sparse import csr_array
 
 from wsdengine.db.database import Session
 from wsdengine.errors import InputError
-from wsdengine.lexicon import catalogue
+from wsdengine.lexicon import catalogue, meaning_names
 from wsdengine.lexicon.lexicon import Lexicon
 from wsdengine.results.inventory import ancestry_of, inventory_of
+from wsdengine.results.selecting.selection import Other
+from wsdengine.results.selecting.senses import synsets_named
 
 CountBy = str | Sequence[str]
-"""`sense`, `synset`, `supersense`, `lemma`, `depth:N`, or the names of one or more ancestors."""
+"""`sense`, `meaning`, `synset`, `supersense`, `lemma`, `word`, `depth:N`, or some ancestors."""
 
 _IDS_PER_QUERY = 10_000
 
 
 @dataclass(frozen=True)
-class Item:
-    """One thing that is counted. A field is None if the thing is wider than that."""
+class ItemColumns:
+    """The first columns of a row of statistics. One is None if the item is wider than that."""
 
     label: str
     """Its shortest name, such as bank.n.02, noun.animal or bank."""
@@ -31,6 +34,15 @@ class Item:
     pos: str | None
     supersense: str | None
     definition: str | None
+
+
+@dataclass(frozen=True)
+class Item(ItemColumns):
+    """One thing that is counted. Rows put the fields below after their own."""
+
+    meaning: str | None = None
+    other: Other | None = None
+    """Set for the uses of a word that have none of its senses."""
 
 
 class _Sense(NamedTuple):
@@ -60,6 +72,13 @@ class Unit:
     """Senses by items: 1 where a use of the sense is a use of the item."""
     describe: Callable[[Session, list[int]], list[Item]]
     """From some columns of `membership` to what they stand for."""
+    item_of_sense: np.ndarray | None = None
+    """By sense id, its column or 0. Only units that keep words apart have this, for audits."""
+
+
+def is_written_word(count_by: CountBy | None) -> bool:
+    """Written words are counted from their own index, and so are no `Unit`."""
+    return count_by == "word" or list(count_by or ()) == ["word"]
 
 
 def unit_for(session: Session, lexicon: Lexicon, count_by: CountBy, senses: np.ndarray) -> Unit:
@@ -73,7 +92,15 @@ def unit_for(session: Session, lexicon: Lexicon, count_by: CountBy, senses: np.n
     names = [count_by] if isinstance(count_by, str) else list(count_by)
     match names:
         case ["sense"]:
-            return Unit(membership(inventory.sense), _describe_senses)
+            describe = partial(_describe_senses, lexicon)
+            return Unit(membership(inventory.sense), describe, inventory.sense * senses)
+        case ["meaning"]:
+            meanings = lexicon.meanings[inventory.sense]
+            return Unit(
+                membership(meanings),
+                lambda _, ids: describe_meanings(lexicon, ids),
+                meanings * senses,
+            )
         case ["lemma"]:
             return Unit(membership(inventory.lemma), _describe_lemmas)
         case ["supersense"]:
@@ -94,13 +121,12 @@ def _ones(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> csr_
 def _named_ancestors(session: Session, lexicon: Lexicon, names: list[str]) -> csr_array:
     chosen = []
     for name in names:
-        named = catalogue.look_up(session, lexicon.id, name)
-        if named is None:
+        if "(" not in name and catalogue.look_up(session, lexicon.id, name) is None:
             raise InputError(
-                f"Cannot count by '{name}'. Give one of sense, synset, supersense, lemma and "
-                "depth:N, or name ancestors such as animal.n.01."
+                f"Cannot count by '{name}'. Give one of sense, meaning, synset, supersense, lemma, "
+                "word and depth:N, or name ancestors such as animal.n.01."
             )
-        chosen.append(named.synset_id)
+        chosen += synsets_named(session, lexicon, name).tolist()
     return _ancestors_where(lexicon, np.isin(ancestry_of(lexicon).ancestor, chosen))
 
 
@@ -144,7 +170,26 @@ def synsets(session: Session, ids: list[int]) -> list[Synset]:
     return [by_id[synset_id] for synset_id in ids]
 
 
-def _describe_senses(session: Session, ids: list[int]) -> list[Item]:
+def describe_meanings(lexicon: Lexicon, ids: list[int]) -> list[Item]:
+    """A meaning is described by the sense that stands for it, which is its first."""
+    senses = lexicon.details(ids)
+    return [
+        Item(
+            label=meaning_names.written(sense.lemma, sense.meaning),
+            sense_key=None,
+            synset=None,
+            lemma=sense.lemma,
+            pos=sense.pos,
+            supersense=None,
+            definition=sense.definition,
+            meaning=sense.meaning,
+        )
+        for sense in map(senses.__getitem__, ids)
+    ]
+
+
+def _describe_senses(lexicon: Lexicon, session: Session, ids: list[int]) -> list[Item]:
+    details = lexicon.details(ids)
     return [
         Item(
             label=catalogue.numbered_name(sense.lemma, sense.pos, sense.rank),
@@ -154,6 +199,7 @@ def _describe_senses(session: Session, ids: list[int]) -> list[Item]:
             pos=sense.pos,
             supersense=sense.supersense,
             definition=sense.definition,
+            meaning=details[sense.id].meaning,
         )
         for sense in _senses(session, ids)
     ]
@@ -183,6 +229,14 @@ def _describe_supersenses(session: Session, ids: list[int]) -> list[Item]:
         _wide_item(sense.supersense or "none", supersense=sense.supersense)
         for sense in _senses(session, ids)
     ]
+
+
+def written_item(word: str) -> Item:
+    return _wide_item(word)
+
+
+def other_item(word: str, other: Other) -> Item:
+    return replace(_wide_item(f"{word} {other.in_words()}"), other=other)
 
 
 def _wide_item(label: str, lemma: str | None = None, supersense: str | None = None) -> Item:

@@ -91,3 +91,10 @@ TITLES = word_set(
     uncle chairman ambassador
     """
 )
+# Grammar that is in none of the sets above, and that a wordnet therefore rightly lacks.
+OTHER_GRAMMAR = word_set(
+    """
+    toward towards amid amidst atop beside despite versus else others whenever whereby wherein
+    whereof whereupon whilst whomever whither oneself albeit ought ll ve hath doth
+    """
+)
