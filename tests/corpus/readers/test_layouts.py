@@ -214,6 +214,7 @@ def test_jiras_comments_lose_their_times():
         "Note: you must pay.\n\nWarning: we shut early.\n\nNote: do you mind?\n\nWarning: I do.",
         "Pros: I like it.\nCons: my dog ran.\n\nPros: we swam.\nCons: no towels.",
         "Habitat: rivers.\nDiet: eels.\n\nHabitat: woods.\nDiet: nuts.",
+        "Port: Hull\nTerms: you pay.\n\nPort: Leith\nTerms: we pay.",
         "Otter: a swimmer.\nPike: a fish.\nEel: another, if you like.",
         "Ann: Did you run?\nBo: I did.\nAnn: Why?\nBo: Mice.\n\n"
         + "So the novel goes on.\n\n" * 20,

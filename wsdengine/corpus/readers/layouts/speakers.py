@@ -56,9 +56,12 @@ def is_conversation(patterns: Patterns, text: str) -> bool:
     ends = [*(label.start() for label in found[1:]), len(text)]
     turns = [text[label.end() : end].strip() for label, end in zip(found, ends, strict=True)]
     paragraphs = sum(len(_BLANK_LINES.split(turn)) for turn in turns)
-    talkative = sum(bool(_TALK.search(turn)) for turn in turns)
-    is_timed = all(_TIME.search(label[0]) for label in found)
-    return paragraphs <= 3 * len(turns) and talkative >= (0.25 if is_timed else 0.5) * len(turns)
+    if paragraphs > 3 * len(turns):
+        return False
+    talk = Counter(name for name, turn in zip(names, turns, strict=True) if _TALK.search(turn))
+    share = 0.25 if all(_TIME.search(label[0]) for label in found) else 0.5
+    talkers = [name for name in talk if uses[name] > 1 and talk[name] >= share / 2 * uses[name]]
+    return len(talkers) > 1 and talk.total() >= share * len(turns)
 
 
 def framed(found: list[re.Match[str]], frame: list[FrameSpan], text: str) -> list[FrameSpan]:
