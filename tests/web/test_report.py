@@ -45,7 +45,7 @@ def test_a_word_has_all_its_senses_and_examples_name_their_documents(sqlite, doc
     words = {
         word.b.text + word.span.text: word for word in written(tmp_path).select("#words details")
     }
-    senses = words["banknoun"].select(".senses tr")
+    senses = words["banknoun"].select(".senses tr.beneath")
     assert len(senses) == len(set(rows(None, "sense_key", "lemma = 'bank' AND pos = 'n'")))
     assert {sense.cite.text for sense in senses} <= {path.name for path in docs.iterdir()}
 

@@ -1,6 +1,7 @@
 """The commands that ask about results."""
 
-from typing import Annotated
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
@@ -22,6 +23,9 @@ from wsdengine.cli.parameters import (
     group,
     pairs,
 )
+
+if TYPE_CHECKING:
+    from wsdengine.results.lookup import WordSense
 
 app = group()
 
@@ -64,7 +68,7 @@ def senses(
     lexicon: Lexicon = None,
     format: Output = Format.TABLE,
 ) -> None:
-    """List a word's senses, with their counts."""
+    """List a word's meanings and their senses, with their counts."""
     with output.progress_bar() as progress:
         listed = wsdengine.senses(
             word,
@@ -76,7 +80,25 @@ def senses(
             lexicon=lexicon,
             progress=progress,
         )
-    output.records(listed, format, ("name", "sense_key", "uses", "documents", "definition"))
+    if format == Format.TABLE:
+        output.rows(
+            ("name", "uses", "documents", "sense_key", "definition"), _outline(listed), format
+        )
+    else:
+        output.records(listed, format)
+
+
+def _outline(senses: list["WordSense"]) -> Iterator[tuple[Any, ...]]:
+    """A row for each meaning, with its senses beneath it. Uses without a sense come last."""
+    from wsdengine.results.by_meaning import by_meaning
+
+    for meaning in by_meaning(sense for sense in senses if not sense.other):
+        yield f"{meaning.lemma} ({meaning.meaning})", meaning.total, None, None, None
+        for sense in meaning.senses:
+            yield f"- {sense.name}", sense.uses, sense.documents, sense.sense_key, sense.definition
+    for row in senses:
+        if row.other:
+            yield row.name, row.uses, row.documents, None, None
 
 
 @app.command()

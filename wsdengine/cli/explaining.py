@@ -85,7 +85,8 @@ def _print_explanation(explanation: "Explanation", top: int) -> None:
         score = "" if candidate.score is None else f"{candidate.score:.4g}"
         pointer = "*" if candidate.is_chosen else " "
         name = candidate.sense_key or "none"
-        output.say(f"{pointer} {name}  {score}  {candidate.definition or ''}")
+        described = ": ".join(filter(None, (candidate.meaning, candidate.definition)))
+        output.say(f"{pointer} {name}  {score}  {described}")
         if rows := candidate.evidence[:top]:
             lines = output.table(list(rows[0]), (list(row.values()) for row in rows))
             print(textwrap.indent(lines, " " * 6))

@@ -25,6 +25,8 @@ class Candidate:
     evidence: Evidence = field(default_factory=list)
     synset: str | None = None
     lemma: str | None = None
+    pos: str | None = None
+    meaning: str | None = None
 
     @classmethod
     def unscored(cls, sense: SenseDetails | None, is_chosen: bool) -> "Candidate":
@@ -37,6 +39,8 @@ class Candidate:
             is_chosen=is_chosen,
             synset=sense.synset,
             lemma=sense.lemma,
+            pos=sense.pos,
+            meaning=sense.meaning,
         )
 
 

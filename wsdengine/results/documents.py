@@ -37,6 +37,8 @@ class Sense:
     pos: str
     supersense: str | None
     definition: str | None
+    meaning: str
+    origin: str
 
 
 @dataclass(frozen=True)
@@ -49,6 +51,7 @@ class Word:
     decided_by: str
     second_sense_key: str | None = None
     second_confidence: float | None = None
+    meaning_confidence: float | None = None
 
 
 @dataclass(frozen=True)
@@ -150,6 +153,8 @@ def _sense(details: SenseDetails) -> Sense:
         pos=details.pos,
         supersense=details.supersense,
         definition=details.definition,
+        meaning=details.meaning,
+        origin=details.origin,
     )
 
 
@@ -163,6 +168,7 @@ def _word(stored: Stored, row: Row) -> Word:
         decided_by=DECIDED_BY[row.decided_by],
         second_sense_key=second,
         second_confidence=probability(row.second_confidence),
+        meaning_confidence=probability(row.meaning_confidence),
     )
 
 

@@ -10,7 +10,7 @@ from wsdengine.corpus.word_index import text_of
 from wsdengine.db import tables
 from wsdengine.db.database import Session
 from wsdengine.lexicon import catalogue
-from wsdengine.lexicon.lexicon import Lexicon
+from wsdengine.lexicon.lexicon import Lexicon, SenseDetails
 from wsdengine.results.finding.uses import Search, Uses, code_of
 from wsdengine.results.inventory import inventory_of
 from wsdengine.results.selecting import words
@@ -45,6 +45,8 @@ class WordSense:
     corrected_high: float | None = None
     corrected_share: float | None = None
     """`corrected_uses` as a share of all the uses that the audit covers."""
+    meaning: str | None = None
+    origin: str | None = None
 
 
 @dataclass(frozen=True)
@@ -64,6 +66,7 @@ class _Sense(NamedTuple):
     ili: str | None
     supersense: str | None
     definition: str | None
+    replaced_by: int | None
 
 
 def word_senses(
@@ -95,7 +98,13 @@ def word_senses(
         counted(WordSense(f"{search.word} {other.in_words()}", other=other), code_of(other))
         for other in Other
     ]
-    listed = [counted(_word_sense(sense), sense.id) for sense in senses]
+    details = lexicon.details(sense.id for sense in senses)
+    listed = [
+        counted(_word_sense(sense, details[sense.id]), sense.id)
+        for sense in senses
+        # A sense that a user's has replaced is shown only while a run still has it.
+        if sense.replaced_by is None or sense.id in sense_ids
+    ]
     return listed + [row for row in others if row.uses or row.corrected_uses]
 
 
@@ -122,9 +131,10 @@ def _corrected(
     return fields
 
 
-def _word_sense(sense: _Sense) -> WordSense:
+def _word_sense(sense: _Sense, details: SenseDetails) -> WordSense:
+    numbered = catalogue.numbered_name(sense.lemma, sense.pos, sense.rank)
     return WordSense(
-        name=catalogue.numbered_name(sense.lemma, sense.pos, sense.rank),
+        name=numbered if sense.rank < catalogue.SUPPLEMENT_RANKS else str(sense.synset),
         sense_key=sense.sense_key,
         synset_id=sense.synset_id,
         ili=sense.ili,
@@ -133,6 +143,8 @@ def _word_sense(sense: _Sense) -> WordSense:
         synset=sense.synset,
         lemma=sense.lemma,
         pos=sense.pos,
+        meaning=details.meaning,
+        origin=details.origin,
     )
 
 

@@ -52,6 +52,7 @@ class AmbiguousWord:
     uses: int
     senses: int
     """How many of its senses the corpus uses."""
+    meanings: int
 
 
 @dataclass(frozen=True)
@@ -68,7 +69,7 @@ class Overview:
     """Empty if the method gives no confidences."""
     is_confidence_sampled: bool
     ambiguous_words: list[AmbiguousWord]
-    """Those that are used most often outside their commonest sense."""
+    """Those that are used most often outside their commonest meaning."""
 
 
 def overview(session: Session, lexicon: Lexicon, whole: SelectedTexts) -> Overview:
@@ -126,7 +127,13 @@ def _ambiguous_words(
         )
         lemma_uses = np.bincount(lemmas, uses[of_pos]).astype(int)
         commonest = of_pos[firsts]
-        other_uses = lemma_uses - uses[commonest]
+        _, of_meaning, meanings = np.unique(
+            lexicon.meanings[of_pos], return_index=True, return_inverse=True
+        )
+        meaning_counts = np.bincount(lemmas[of_meaning])
+        in_commonest_meaning = np.zeros(len(lemma_uses))
+        np.maximum.at(in_commonest_meaning, lemmas[of_meaning], np.bincount(meanings, uses[of_pos]))
+        other_uses = lemma_uses - in_commonest_meaning
         ranked = np.argsort(-other_uses, kind="stable")[: np.count_nonzero(other_uses)]
         # Some spare words are read, since stop words are passed over.
         ranked = ranked[: 5 * wanted]
@@ -137,6 +144,7 @@ def _ambiguous_words(
                 pos=pos,
                 uses=int(lemma_uses[lemma]),
                 senses=int(sense_counts[lemma]),
+                meanings=int(meaning_counts[lemma]),
             )
             for lemma in ranked
         ]

@@ -34,6 +34,7 @@ class UsedSense:
     """Its spellings in the corpus, in lower case."""
     example: Example | None
     """The use with the highest confidence."""
+    meaning: str
 
 
 class _Use(NamedTuple):
@@ -82,6 +83,7 @@ def vocabulary(
                 uses=uses[key],
                 forms=sorted(forms[key]),
                 example=examples_by_key.get(key),
+                meaning=sense.meaning,
             )
         )
     return used_senses

@@ -10,6 +10,7 @@ import wsdengine
 from wsdengine.api.exporting import draft_of
 from wsdengine.db.urls import Address
 from wsdengine.files import PathLike
+from wsdengine.results.by_meaning import by_meaning
 from wsdengine.web import templating, wording
 
 _DOCUMENTS = 12
@@ -129,7 +130,7 @@ class _Report:
         )
 
     def _word(self, word: Any, entries: Entries, corpus: str) -> _AmbiguousWord:
-        trend = self._trend(word.lemma, pos=word.pos) if self.by else []
+        trend = self._trend(word.lemma, pos=word.pos, count_by="meaning") if self.by else []
         # A word such as "arms" also finds the senses of "arm".
         trend = [row for row in trend if row.lemma == word.lemma]
         counted = wsdengine.senses(word.lemma, db=self.db, corpus=corpus)
@@ -172,12 +173,16 @@ def _index(entries: Entries) -> list[list[Any]]:
     index = []
     for (lemma, pos), senses in entries.items():
         forms = sorted({form for sense in senses for form in sense.forms} - {lemma})
-        rows = [
-            [sense.uses, sense.synset or sense.sense_key, sense.definition, _quote(sense.example)]
-            for sense in senses
+        meanings = [
+            [group.total, group.meaning, list(map(_indexed_sense, group.senses))]
+            for group in by_meaning(senses)
         ]
-        index.append([lemma, wording.part_of_speech(pos), forms, rows])
+        index.append([lemma, wording.part_of_speech(pos), forms, meanings])
     return index
+
+
+def _indexed_sense(sense: Any) -> list[Any]:
+    return [sense.uses, sense.synset or sense.sense_key, sense.definition, _quote(sense.example)]
 
 
 def _quote(example: Any) -> list[str] | None:

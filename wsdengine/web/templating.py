@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 import jinja2
 
+from wsdengine.results.by_meaning import by_meaning
 from wsdengine.web import wording
 
 STATIC = Path(__file__).parent / "static"
@@ -32,6 +33,7 @@ def environment() -> jinja2.Environment:
     templates.globals["reasons"] = wording.REASONS
     templates.filters.update(
         as_options=lambda names: [(name, name) for name in names],
+        by_meaning=by_meaning,
         charts=charts,
         counted=wording.counted,
         evidence=wording.evidence,
@@ -64,6 +66,7 @@ def word_attributes(word: Any) -> dict[str, object]:
         "data-start": word.start_char,
         "data-sense": word.sense_key,
         "data-confidence": word.confidence,
+        "data-meaning-confidence": getattr(word, "meaning_confidence", None),
         "data-reason": word.decided_by,
         "data-second": getattr(word, "second_sense_key", None),
         "data-second-confidence": getattr(word, "second_confidence", None),
@@ -78,6 +81,7 @@ def glossary(senses: Iterable[Any]) -> dict[str, dict[str, str | None]]:
             "partOfSpeech": wording.part_of_speech(sense.pos),
             "supersense": wording.supersense(sense.supersense),
             "synset": sense.synset,
+            "meaning": sense.meaning,
             "definition": sense.definition,
         }
         for sense in senses

@@ -1,7 +1,7 @@
 // Look a word up in the report, from the index that the file carries. It builds on reader.js.
 "use strict";
 
-// Each entry is a lemma with one part of speech: its forms, and its senses, commonest first.
+// Each entry is a lemma with one part of speech: its forms, and its meanings, commonest first.
 const entries = JSON.parse(document.getElementById("index").textContent);
 const answers = document.getElementById("answers");
 const query = document.getElementById("query");
@@ -14,27 +14,39 @@ function copyOf(templateId, texts) {
   return copy;
 }
 
-function senseRow([uses, name, definition, example], total) {
+function counted(uses) {
+  return `${uses.toLocaleString("en")} ${uses === 1 ? "use" : "uses"}`;
+}
+
+function senseRow([uses, name, definition, example]) {
   const [left, word, right, source] = example ?? [];
   const row = copyOf("sense-row", {
-    ".percent": uses < total / 200 ? "<1%" : `${Math.round((100 * uses) / total)}%`,
-    ".uses": `${uses.toLocaleString("en")} ${uses === 1 ? "use" : "uses"}`,
-    ".meaning": definition,
+    ".uses": counted(uses),
+    ".definition": definition,
     ".name": name,
     ".left": left,
     ".example b": word,
     ".right": right,
     cite: source,
   });
-  row.querySelector("rect").setAttribute("width", `${(100 * uses) / total}%`);
   row.querySelector(".example").hidden = !example;
   return row;
 }
 
-function entryTable([lemma, partOfSpeech, , entrySenses]) {
-  const total = entrySenses.reduce((sum, [uses]) => sum + uses, 0);
+function meaningRows([uses, name, ofMeaning], total) {
+  const row = copyOf("meaning-row", {
+    ".percent": uses < total / 200 ? "<1%" : `${Math.round((100 * uses) / total)}%`,
+    ".uses": counted(uses),
+    ".meaning": name,
+  });
+  row.querySelector("rect").setAttribute("width", `${(100 * uses) / total}%`);
+  return [row, ...ofMeaning.map(senseRow)];
+}
+
+function entryTable([lemma, partOfSpeech, , meanings]) {
+  const total = meanings.reduce((sum, [uses]) => sum + uses, 0);
   const table = copyOf("entry", { b: lemma, ".tag": partOfSpeech });
-  table.querySelector("tbody").append(...entrySenses.map(sense => senseRow(sense, total)));
+  table.querySelector("tbody").append(...meanings.flatMap(one => meaningRows(one, total)));
   return table;
 }
 

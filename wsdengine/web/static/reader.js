@@ -18,15 +18,24 @@ function setText(id, text) {
   element.hidden = !text;
 }
 
+function howSure({ confidence, meaningConfidence }) {
+  if (!confidence) return "";
+  const ofSense = percent(confidence);
+  const ofMeaning = percent(meaningConfidence ?? confidence);
+  if (ofMeaning === ofSense) return `${ofSense} confident. `;
+  return `${ofMeaning} confident of the meaning, and ${ofSense} of this sense of it. `;
+}
+
 function fillCard(word) {
-  const { sense: key, reason, confidence, second, secondConfidence } = word.dataset;
+  const { sense: key, reason, second, secondConfidence } = word.dataset;
   const sense = senses[key];
   const isSettled = reason === "correction" || reason === "rule";
-  const sureness = confidence && !isSettled ? `${percent(confidence)} confident. ` : "";
+  const sureness = isSettled ? "" : howSure(word.dataset);
   const runnerUp = senses[second];
   const runnerUpShare = secondConfidence ? ` (${percent(secondConfidence)})` : "";
   setText("card-word", word.textContent);
   setText("card-class", sense && `${sense.lemma} · ${sense.partOfSpeech} · ${sense.supersense}`);
+  setText("card-meaning", sense?.meaning);
   setText("card-definition", sense ? sense.definition : "No sense in the dictionary fits here.");
   setText("card-name", sense && `${sense.synset ?? ""}  ${key}`);
   setText("card-reason", sureness + (reasons[reason] ?? ""));
