@@ -141,6 +141,8 @@ def annotate(
         name_pattern: Take metadata from paths, as in "{genre}/{year}-{author}".
         metadata: A table of metadata, with a row for each document.
         metadata_key: The column of that table that names the document. Default: "document".
+        layout: The frame round an exported text: "auto", "none", a name such as "whatsapp", or
+            the path of your own TOML file. The corpus remembers it. Default: "auto".
 
     Returns:
         A `Summary` of what was done. Its `failed` and `skipped` list what was left out.

@@ -19,6 +19,7 @@ from wsdengine.records import Progress, no_progress
 from wsdengine.results.finding.uses import all_spans, searches
 from wsdengine.results.selecting.selection import Names, Selection, Where
 from wsdengine.results.selecting.senses import sense_mask, synsets_named
+from wsdengine.results.selecting.speakers import is_speaker_field
 from wsdengine.results.selecting.texts import SelectedTexts, select
 from wsdengine.results.statistics import collocates as collocating
 from wsdengine.results.statistics import fields
@@ -109,6 +110,8 @@ def trend(
     )
     with _reading(db, corpus) as (session, lexicon, row):
         texts = select(session, row, selection)
+        if is_speaker_field(session, [row.id], by):
+            texts = texts.by_speaker()
         groups = trends.group_texts(texts, by, bin)
         counted = tally(lexicon, [texts.whole], selection, count_by or _natural_unit(selection))
         rows = trends.trend(lexicon, texts, counted, groups, limit)
@@ -193,10 +196,12 @@ def keyness(
     with _reading(db, corpus) as (session, lexicon, row):
         part = select(session, row, selection)
         other = _other_side(part, against, min_confidence)
+        if part.shares or other.shares:
+            part, other = part.by_speaker(), other.by_speaker()
         if not where and other.corpus.id == row.id:
             part = other.rest()
         elif other.corpus.id == row.id:
-            other = other.only(other.text_ids[~part.has(other.text_ids)])
+            other = other.narrowed(~part.mask)
         if not (part.words and other.words):
             raise InputError(
                 "One side of the comparison has no documents. Give a --where that leaves some "

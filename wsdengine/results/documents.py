@@ -1,6 +1,7 @@
 """List documents, and read one back with the sense of each of its words."""
 
 from bisect import bisect_right
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -86,7 +87,11 @@ def listing(
 ) -> Page[DocumentInfo]:
     """The selected documents whose names hold `containing`, in the order of their names."""
     texts = tables.texts.c
-    words = dict(zip(selected.text_ids.tolist(), selected.text_words.tolist(), strict=True))
+    words: Counter[int] = Counter()
+    for text_id, count in zip(
+        selected.text_ids.tolist(), selected.text_words.tolist(), strict=True
+    ):
+        words[text_id] += count  # A text comes once for each selected speaker.
     wanted = (containing or "").casefold()
     # Python compares and orders the names, because the two databases would differ in both.
     names = session.rows(sa.select(texts.name, texts.id).filter_by(corpus_id=selected.corpus.id))

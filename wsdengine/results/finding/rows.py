@@ -50,7 +50,7 @@ def with_senses(texts: SelectedTexts, senses: np.ndarray) -> Rows:
             some = texts.text_ids[first : first + _TEXTS_A_QUERY].tolist()
             packed += texts.session.values("results/rows_in_texts", texts=some, senses=ids)
     rows = _unpacked(packed)
-    return rows.take(texts.has(text_of(rows.start)) & rows.are_sure(texts))
+    return rows.take(texts.holds(rows.start) & rows.are_sure(texts))
 
 
 def overlapping(texts: SelectedTexts, spans: Spans, reach: int = _LONGEST_MULTIWORD) -> Rows:

@@ -40,7 +40,7 @@ def search(texts: SelectedTexts, phrases: Sequence[Phrase]) -> list[Spans]:
     for spans in map(joined, parts):
         # A phrase with punctuation in it could otherwise run from one text into the next.
         text_ids = text_of(spans.start)
-        selected.append(spans.take(texts.has(text_ids) & (text_ids == text_of(spans.end))))
+        selected.append(spans.take(texts.holds(spans.start) & (text_ids == text_of(spans.end))))
     return selected
 
 
@@ -91,7 +91,7 @@ class Spellings:
         """Every written word of the selected texts, with its number, a block at a time."""
         for block in _blocks(texts, texts.text_ids):
             start = block.places()
-            is_kept = (block.word != 0) & texts.has(text_of(start))
+            is_kept = (block.word != 0) & texts.holds(start)
             numbers = self._numbered(block.vocabulary)[block.word[is_kept]]
             yield Spans(start, start + block.length).take(is_kept), numbers
 
@@ -120,7 +120,7 @@ class Spellings:
         parts = self.in_texts(texts) if spans is None else [(spans, self.of_spans(texts, spans))]
         rows, columns, counts = ([np.zeros(0, np.int64)] for _ in range(3))
         for some, numbers in parts:
-            positions = texts.positions(text_of(some.start))
+            positions = texts.positions_at(some.start)
             cells, uses = np.unique(positions * _MOST_WORDS + numbers, return_counts=True)
             rows.append(cells // _MOST_WORDS)
             columns.append(cells % _MOST_WORDS)

@@ -26,6 +26,7 @@ from wsdengine.results.selecting.ranges import (
     in_ranges,
     split_range,
 )
+from wsdengine.results.selecting.selection import Condition
 
 logger = logging.getLogger(__name__)
 
@@ -49,10 +50,24 @@ def field_names(session: Session, corpus_ids: Sequence[int]) -> list[str]:
 class FieldValues:
     """The values that the shown texts of some corpora have in one field. A blank is no value."""
 
-    def __init__(self, session: Session, corpus_ids: Sequence[int], field: str) -> None:
+    def __init__(
+        self,
+        session: Session,
+        corpus_ids: Sequence[int],
+        field: str,
+        given: TextsByValue | None = None,
+    ) -> None:
+        """`given` has the values of a field that is not in the metadata, with any blank ones."""
         self.field = field
         self._session = session
         self._corpora = list(corpus_ids)
+        self._given = given
+        self._are_names = False
+        by_value = self._read() if given is None else given
+        self._as_written = {value: texts for value, texts in by_value.items() if value.strip()}
+
+    def _read(self) -> TextsByValue:
+        session, field = self._session, self.field
         values, lists = session.columns(
             "statistics/field_values", corpora=self._corpora, field=field
         )
@@ -60,13 +75,11 @@ class FieldValues:
         if self._are_names:
             values, lists = session.columns("statistics/document_names", corpora=self._corpora)
         elif not values:
-            choices = [*field_names(session, corpus_ids)[:50], DOCUMENT]
+            choices = [*field_names(session, self._corpora)[:50], DOCUMENT]
             raise unknown("metadata field", field, choices)
         text_ids, sizes = arrays.unpack(lists)
         groups = np.split(text_ids, np.cumsum(sizes))[:-1]
-        self._as_written = {
-            value: texts for value, texts in zip(values, groups, strict=True) if value.strip()
-        }
+        return dict(zip(values, groups, strict=True))
 
     @cached_property
     def _dates(self) -> dict[str, Date]:
@@ -152,8 +165,7 @@ class FieldValues:
         An empty pattern gives the texts that have no value.
         """
         if not pattern:
-            _, lists = self._session.columns("statistics/document_names", corpora=self._corpora)
-            return np.setdiff1d(arrays.unpack(lists)[0], self._texts_of(self._as_written))
+            return np.setdiff1d(self._all_texts(), self._texts_of(self._as_written))
         values = self._equal_to(pattern)
         if not values and (ends := split_range(pattern)):
             values = self._within(ends)
@@ -166,6 +178,17 @@ class FieldValues:
             listed = _listed([name[:40] for name in self.groups()], _LISTED_VALUES)
             raise InputError(f"No document has {self.field}={pattern}. Its values are: {listed}")
         return self._texts_of(values)
+
+    def meeting(self, condition: Condition) -> np.ndarray:
+        """The texts that have one of a condition's values or, if it is negated, none of them."""
+        texts = np.concatenate([np.zeros(0, np.int64), *map(self.matching, condition.values)])
+        return np.setdiff1d(self._all_texts(), texts) if condition.is_negated else np.unique(texts)
+
+    def _all_texts(self) -> np.ndarray:
+        if self._given is not None:
+            return np.concatenate(list(self._given.values()))
+        _, lists = self._session.columns("statistics/document_names", corpora=self._corpora)
+        return arrays.unpack(lists)[0]
 
     def _texts_of(self, values: Iterable[str]) -> np.ndarray:
         return np.concatenate([np.zeros(0, np.int64), *map(self._as_written.__getitem__, values)])

@@ -41,7 +41,17 @@ class Condition(NamedTuple):
     """A metadata field, and the values or ranges of which a document must have one."""
 
     field: str
+    """As it was written. In `speaker!=Interviewer` it is "speaker!"."""
     values: tuple[str, ...]
+
+    @property
+    def is_negated(self) -> bool:
+        """Whether a document must have none of the values."""
+        return self.field.endswith("!")
+
+    @property
+    def field_name(self) -> str:
+        return self.field.removesuffix("!").rstrip()
 
 
 class Clause(NamedTuple):
@@ -189,7 +199,7 @@ class Selection:
         for condition in self.where:
             others = tuple(other for other in self.where if other != condition)
             values = " or ".join(map(_value_in_words, condition.values))
-            words = f"{condition.field} is {values}"
+            words = f"{condition.field_name} is {'not ' * condition.is_negated}{values}"
             clauses.append(Clause("where", words, replace(self, where=others)))
         return clauses
 

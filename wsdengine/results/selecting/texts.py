@@ -7,12 +7,14 @@ from functools import cached_property
 
 import numpy as np
 
+from wsdengine.corpus.word_index import text_of
 from wsdengine.db import arrays, tables
 from wsdengine.db.database import Session
 from wsdengine.db.rows import CorpusRow, RunRow
 from wsdengine.errors import InputError
 from wsdengine.results.selecting.metadata import FieldValues
-from wsdengine.results.selecting.selection import Selection
+from wsdengine.results.selecting.selection import Condition, Selection
+from wsdengine.results.selecting.speakers import Shares, field_values, is_speaker_field
 
 
 @dataclass(frozen=True)
@@ -31,11 +33,15 @@ class SelectedTexts:
     """The whole corpus, if this is only some of it."""
     is_kept: np.ndarray | None = None
     """For each text of `part_of`, whether it is selected."""
+    shares: Shares | None = None
+    """If given, each text is divided among its speakers, and "text" below means such a share."""
 
     @cached_property
     def _sizes(self) -> tuple[np.ndarray, np.ndarray]:
         if self.part_of is not None:
             return self.part_of.text_ids[self.is_kept], self.part_of.text_words[self.is_kept]
+        if self.shares is not None:
+            return self.shares.text_ids, self.shares.words
         packed = self.session.values("statistics/passage_sizes", corpus=self.corpus.id)
         text_of_passage, words = arrays.unpack(packed)[0].reshape(-1, 2).T
         text_ids, positions = np.unique(text_of_passage, return_inverse=True)
@@ -43,7 +49,7 @@ class SelectedTexts:
 
     @property
     def text_ids(self) -> np.ndarray:
-        """In rising order."""
+        """In rising order. With `shares`, an id comes once for each of its selected speakers."""
         return self._sizes[0]
 
     @property
@@ -65,13 +71,43 @@ class SelectedTexts:
         """Where some of the selected texts stand in `text_ids` and `text_words`."""
         return np.searchsorted(self.text_ids, text_ids)
 
+    @property
+    def mask(self) -> np.ndarray:
+        """For each text of the whole corpus, whether it is selected."""
+        return np.ones(len(self.text_ids), bool) if self.is_kept is None else self.is_kept
+
+    def holds(self, places: np.ndarray) -> np.ndarray:
+        """Which of some places, as `word_index.places` makes them, are selected."""
+        is_held = self.has(text_of(places))
+        if self.shares is not None:
+            is_held[is_held] = self.mask[self.shares.at(places[is_held])]
+        return is_held
+
+    def positions_at(self, places: np.ndarray) -> np.ndarray:
+        """As `positions`, for the texts that hold some selected places."""
+        if self.shares is None:
+            return self.positions(text_of(places))
+        return np.searchsorted(np.flatnonzero(self.mask), self.shares.at(places))
+
+    def narrowed(self, mask: np.ndarray) -> "SelectedTexts":
+        """Those that are also in a mask of the whole corpus's texts."""
+        return replace(self, part_of=self.whole, is_kept=self.mask & mask)
+
     def only(self, text_ids: np.ndarray) -> "SelectedTexts":
-        """Those of the corpus's texts that are among `text_ids`."""
-        return replace(self, part_of=self.whole, is_kept=np.isin(self.whole.text_ids, text_ids))
+        """Those that are among `text_ids`."""
+        return self.narrowed(np.isin(self.whole.text_ids, text_ids))
 
     def rest(self) -> "SelectedTexts":
         """The corpus's other texts."""
-        return self.only(np.setdiff1d(self.whole.text_ids, self.text_ids))
+        return self.whole.narrowed(~self.mask)
+
+    def by_speaker(self) -> "SelectedTexts":
+        """The same selection, with each text divided among its speakers."""
+        if self.shares is not None:
+            return self
+        whole = self.whole
+        shares = Shares(self.session, self.corpus.id, whole.text_ids, whole.text_words)
+        return replace(whole, shares=shares).only(self.text_ids)
 
 
 def select(
@@ -92,22 +128,29 @@ def select_in_each(
         for corpus in corpora
         if corpus.current_run_id is not None
     ]
-    matching = matching_texts(session, [corpus.id for corpus in corpora], selection)
-    return wholes if matching is None else [whole.only(matching) for whole in wholes]
-
-
-def matching_texts(
-    session: Session, corpus_ids: Sequence[int], selection: Selection
-) -> np.ndarray | None:
-    """The ids of the shown texts that meet a selection's conditions. None stands for all."""
-    matching = None
-    for field, patterns in selection.where:
-        values = FieldValues(session, corpus_ids, field)
-        texts = np.unique(np.concatenate([np.zeros(0, np.int64), *map(values.matching, patterns)]))
-        matching = texts if matching is None else np.intersect1d(matching, texts)
-    if matching is not None and not len(matching):
+    corpus_ids = [corpus.id for corpus in corpora]
+    selected = wholes
+    for condition in selection.where:
+        if is_speaker_field(session, corpus_ids, condition.field_name):
+            selected = _of_speakers([texts.by_speaker() for texts in selected], condition)
+        else:
+            matching = FieldValues(session, corpus_ids, condition.field_name).meeting(condition)
+            selected = [texts.only(matching) for texts in selected]
+    if selection.where and selected and not any(len(texts.text_ids) for texts in selected):
         raise InputError("No document meets all of the --where conditions. Leave one out.")
-    return matching
+    return selected
+
+
+def _of_speakers(corpora: list[SelectedTexts], condition: Condition) -> list[SelectedTexts]:
+    """The shares whose speakers meet a condition. A speaker need be in only one corpus."""
+    speakers = [texts.shares.speakers for texts in corpora if texts.shares]
+    if not speakers:
+        return corpora
+    in_all = [speaker for of_one in speakers for speaker in of_one]
+    is_met = np.zeros(len(in_all), bool)
+    is_met[field_values(corpora[0].session, in_all).meeting(condition)] = True
+    masks = np.split(is_met, np.cumsum([len(of_one) for of_one in speakers])[:-1])
+    return [texts.narrowed(mask) for texts, mask in zip(corpora, masks, strict=True)]
 
 
 def _whole(session: Session, corpus: CorpusRow, min_confidence: float | None) -> SelectedTexts:

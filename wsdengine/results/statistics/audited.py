@@ -144,6 +144,8 @@ def answered(texts: SelectedTexts, lexicon: Lexicon, senses: np.ndarray) -> list
     """The audits that can correct the counts of some of the senses of a mask."""
     if texts.least_confidence is not None:
         return []  # The truth does not depend on the tagger's confidence.
+    if texts.shares is not None:
+        return []  # An audit records the text of each use, and not its speaker.
     audits = []
     for row in texts.session.rows_as(
         AuditRow, "statistics/answered_audits", corpus=texts.corpus.id

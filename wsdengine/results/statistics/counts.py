@@ -36,6 +36,10 @@ class _Uses(NamedTuple):
 def by_document(session: Session, texts: SelectedTexts, senses: np.ndarray) -> csr_array:
     """The selected texts by sense ids. Only the senses of the mask `senses` are counted."""
     shape = len(texts.text_ids), len(senses)
+    if texts.shares is not None:  # Only a row's place tells whose it is.
+        found = rows.with_senses(texts, senses)
+        cells = texts.positions_at(found.start), found.sense
+        return csr_array((np.ones(len(found.sense), np.int64), cells), shape=shape)
     if np.count_nonzero(senses) <= rows.MOST_LOOKED_UP:
         return _as_matrix(texts, _looked_up(session, texts, np.flatnonzero(senses).tolist()), shape)
     matrix = _matrix_of_run(session, texts, shape)
@@ -62,8 +66,10 @@ def _matrix_of_run(session: Session, texts: SelectedTexts, shape: tuple[int, int
     return matrix
 
 
-def totals(session: Session, texts: SelectedTexts, size: int = 0) -> np.ndarray:
+def totals(session: Session, texts: SelectedTexts, size: int) -> np.ndarray:
     """The uses of each sense, by its id, in an array of at least `size`."""
+    if texts.shares is not None:
+        return np.asarray(by_document(session, texts, np.ones(size, bool)).sum(axis=0))
     return _plus(_totals_of_run(session, texts), _overridden(session, texts), size)
 
 

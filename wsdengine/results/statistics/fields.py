@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from wsdengine.db.database import Session
-from wsdengine.results.selecting import metadata
+from wsdengine.results.selecting import metadata, speakers
 from wsdengine.results.selecting.texts import SelectedTexts
 
 
@@ -34,4 +34,17 @@ def describe(session: Session, whole: SelectedTexts, limit: int | None) -> list[
         ]
         documents = sum(len(texts) for texts in groups.values())
         fields.append(Field(name, documents, len(groups), values))
+    if speakers.is_speaker_field(session, [whole.corpus.id], speakers.SPEAKER):
+        fields.append(_of_speakers(whole, limit))
     return fields
+
+
+def _of_speakers(whole: SelectedTexts, limit: int | None) -> Field:
+    shares = speakers.Shares(whole.session, whole.corpus.id, whole.text_ids, whole.text_words)
+    groups = speakers.field_values(whole.session, shares.speakers).groups()
+    values = [
+        FieldValue(speaker, len(positions), int(shares.words[positions].sum()))
+        for speaker, positions in list(groups.items())[: limit or None]
+    ]
+    documents = {text for positions in groups.values() for text in shares.text_ids[positions]}
+    return Field(speakers.SPEAKER, len(documents), len(groups), values)

@@ -58,8 +58,8 @@ def keyness(
     corpora = [part.whole] if is_one_corpus else [part.whole, other.whole]
     counted = tally(lexicon, corpora, selection, count_by)
     words = np.concatenate([texts.text_words for texts in corpora])
-    here = part.whole.positions(part.text_ids)
-    there = other.whole.positions(other.text_ids) + len(words) - len(other.whole.text_ids)
+    here = np.flatnonzero(part.mask)
+    there = np.flatnonzero(other.mask) + len(words) - len(other.whole.text_ids)
     compared = np.concatenate([here, there])
     totals = np.bincount(compared, minlength=len(words)) @ counted.uses
     item_ids = np.flatnonzero(totals >= max(min_uses, 1))

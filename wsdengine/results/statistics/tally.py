@@ -7,7 +7,6 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse import csr_array
 
-from wsdengine.corpus.word_index import text_of
 from wsdengine.lexicon.lexicon import Lexicon
 from wsdengine.results.finding.spans import Spans
 from wsdengine.results.finding.uses import Search, all_spans, code_of, searches
@@ -89,7 +88,7 @@ def _of_words(
                 extra.setdefault(units.other_item(word, other), []).append(per_text)
             with_sense = uses.take(uses.sense > 0)
             sense_at.update(zip(with_sense.start.tolist(), with_sense.sense.tolist(), strict=True))
-        rows = texts.positions(text_of(np.fromiter(sense_at, np.int64)))
+        rows = texts.positions_at(np.fromiter(sense_at, np.int64))
         cells = rows, np.fromiter(sense_at.values(), np.int64)
         shape = len(texts.text_ids), len(wanted[0].wanted_senses)
         matrices.append(csr_array((np.ones(len(rows), np.int64), cells), shape=shape))
@@ -98,7 +97,7 @@ def _of_words(
 
 
 def _per_text(texts: SelectedTexts, spans: Spans) -> np.ndarray:
-    return np.bincount(texts.positions(text_of(spans.start)), minlength=len(texts.text_ids))
+    return np.bincount(texts.positions_at(spans.start), minlength=len(texts.text_ids))
 
 
 def _of_written_words(corpora: Sequence[SelectedTexts], wanted: list[Search] | None) -> Tally:

@@ -7,6 +7,7 @@ import numpy as np
 
 from wsdengine.errors import InputError
 from wsdengine.lexicon.lexicon import Lexicon
+from wsdengine.results.selecting import speakers
 from wsdengine.results.selecting.metadata import FieldValues
 from wsdengine.results.selecting.selection import Other
 from wsdengine.results.selecting.texts import SelectedTexts
@@ -59,20 +60,22 @@ class _Corrected(NamedTuple):
 
 
 def group_texts(texts: SelectedTexts, field: str | None, bin: int | str | None = None) -> Groups:
-    selected = texts.whole.positions(texts.text_ids)
     if field is None:
         if bin is not None:
             raise InputError("--bin merges the values of a field. Name the field with --by.")
-        return {None: selected}
-    groups: Groups = {}
-    position_of = dict(zip(texts.text_ids.tolist(), selected.tolist(), strict=True))
-    for name, text_ids in FieldValues(texts.session, [texts.corpus.id], field).groups(bin).items():
-        positions = [position_of.pop(text) for text in text_ids.tolist() if text in position_of]
-        if positions:
-            groups[name] = np.array(positions)
-    if position_of:
-        groups[None] = np.array(list(position_of.values()))
-    return groups
+        return {None: np.flatnonzero(texts.mask)}
+    session, corpus_ids = texts.session, [texts.corpus.id]
+    if texts.shares and speakers.is_speaker_field(session, corpus_ids, field):
+        members = speakers.field_values(session, texts.shares.speakers).groups(bin)
+        keys = np.arange(len(texts.mask))
+    else:
+        members = FieldValues(session, corpus_ids, field).groups(bin)
+        keys = texts.whole.text_ids
+    group_of = {key: name for name, some in members.items() for key in some.tolist()}
+    positions: dict[str | None, list[int]] = {name: [] for name in [*members, None]}
+    for position in np.flatnonzero(texts.mask).tolist():
+        positions[group_of.get(keys.item(position))].append(position)
+    return {name: np.array(listed) for name, listed in positions.items() if listed}
 
 
 def trend(
@@ -83,7 +86,7 @@ def trend(
     `counted` is of the whole corpus, which shows how words cluster where a group is too small to.
     """
     whole = texts.whole
-    totals = texts.has(whole.text_ids).astype(np.int64) @ counted.uses
+    totals = texts.mask.astype(np.int64) @ counted.uses
     corrected = _corrected_uses(lexicon, texts, counted, groups)
     is_used = totals > 0
     # An audit can find a sense that the tagger never chose.
