@@ -23,8 +23,10 @@ from benchmarks import (
     plot,
     readers,
     scale,
+    search,
     speed,
     startup,
+    teacher,
 )
 from benchmarks.bench import Bench, Choices, Row
 from benchmarks.databases import KINDS
@@ -36,6 +38,9 @@ SECTIONS = {
     "homonyms": homonyms.accuracy,
     "hidden-senses": hidden_senses.confident_rows,
     "learning": learning.curve,
+    "none": learning.reach_of_none,
+    "teacher": teacher.gain,
+    "search": search.ranks,
     "jargon": jargon.accuracy,
     "transfer": accuracy.transfer,
     "peers": accuracy.peers,

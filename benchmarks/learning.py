@@ -20,7 +20,7 @@ from benchmarks import jargon
 from benchmarks.bench import Bench, Row
 from benchmarks.systems import System
 from wsdengine.api.opening import find_corpus, opened
-from wsdengine.feedback import teaching
+from wsdengine.feedback import making_lessons
 from wsdengine.lexicon.lexicon import Lexicon
 from wsdengine.methods import catalogue
 from wsdengine.methods.learning import lessons
@@ -36,6 +36,7 @@ _TRIALS = 5
 _TRIALS_OF_FEW_WORDS = 30
 _FEW_WORDS = 10
 _FEWEST_OF_A_CLEAR_SENSE = 10
+_NONES = 4
 _OWN = ":jargon:"
 
 
@@ -83,12 +84,57 @@ def curve(bench: Bench) -> Iterator[Row]:
     _correct_jargon(db)
     for system in bench.systems:
         if catalogue.settings(*system).method.gives_probabilities:
-            pupil, sets = prepared(db, system)
+            pupil, (of_sample, of_jargon) = prepared(db, system, ["sample", "jargon"])
+            sets = {
+                "clearly different senses": list(filter(None, map(_clear_pair, _words(of_sample)))),
+                "jargon": list(_jargon_words(of_jargon)),
+                "lexical sample": _words(of_sample),
+            }
             for split in ("test", "tuning"):
                 for name, words in sets.items():
                     chosen = [word for word in words if word.is_test == (split == "test")]
                     row = {"system": system.name, "words": f"{name} ({split}: {len(chosen)})"}
                     yield row | errors(chosen, pupil)
+
+
+def reach_of_none(bench: Bench) -> Iterator[Row]:
+    """The percentage of a word's other uses that lose their row after four answers of `none`."""
+    db = bench.fresh_database()
+    _correct_lexical_sample(bench, db)
+    pupil, (of_sample,) = prepared(db, System("hybrid", {}), ["sample"])
+    for split in ("test", "tuning"):
+        words = [word for word in _words(of_sample) if word.is_test == (split == "test")]
+        yield {"words": f"{split}: {len(words)}"} | removed(words, pupil)
+
+
+def removed(words: list[Word], pupil: Pupil) -> Row:
+    """The four are either any uses at all, or uses of one sense, as if the lexicon lacked it."""
+    is_removed = defaultdict(list)
+    for trial in range(_TRIALS):
+        for word in words:
+            uses = random.Random(trial).sample(word.lessons, len(word.lessons))
+            taught = [replace(lesson, sense_key=None) for lesson in uses[:_NONES]]
+            answers = _answers(taught, uses[_NONES:], pupil)
+            is_removed["after any four"] += [answer is None for answer in answers]
+
+            counts = Counter(lesson.sense_key for lesson in word.lessons).most_common(2)
+            missing, count = counts[-1]
+            if len(counts) < 2 or count < 2 * _NONES:
+                continue
+            uses.sort(key=lambda lesson: lesson.sense_key != missing)
+            uses = [_without(lesson, missing) for lesson in uses]
+            answers = _answers(uses[:_NONES], uses[_NONES:], pupil)
+            for lesson, answer in zip(uses[_NONES:], answers, strict=True):
+                kind = "of other senses" if lesson.sense_key else "of the missing sense"
+                is_removed[kind].append(answer is None)
+    return {name: round(100 * float(np.mean(flags)), 1) for name, flags in is_removed.items()}
+
+
+def _without(lesson: Lesson, missing: str) -> Lesson:
+    others = {key: value + 1e-4 for key, value in lesson.untaught.items() if key != missing}
+    untaught = {key: value / sum(others.values()) for key, value in others.items()}
+    answer = None if lesson.sense_key == missing else lesson.sense_key
+    return replace(lesson, sense_key=answer, untaught=untaught)
 
 
 def _correct_lexical_sample(bench: Bench, db: str) -> None:
@@ -122,22 +168,23 @@ def _correct_jargon(db: str) -> None:
     wsdengine.correct(corrections, db=db, corpus="jargon")
 
 
-def prepared(db: str, system: System) -> tuple[Pupil, dict[str, list[Word]]]:
+def prepared(db: str, system: System, names: list[str]) -> tuple[Pupil, list[list[Lesson]]]:
+    """The lessons of some corpora, and a pupil that has read them all."""
     with opened(db) as database:
-        sample, own = (find_corpus(database, name) for name in ("sample", "jargon"))
-        method = catalogue.settings(*system).build(Lexicon(database, sample.lexicon_id))
+        corpora = [find_corpus(database, name) for name in names]
+        method = catalogue.settings(*system).build(Lexicon(database, corpora[0].lexicon_id))
         with database.read() as session:
-            of_sample, of_jargon = (teaching.lessons_of(session, c, method) for c in (sample, own))
-        senses = senses_in(of_sample + of_jargon, method.lexicon)
+            by_corpus = [making_lessons.lessons_of(session, corpus, method) for corpus in corpora]
+        every_lesson = [lesson for some in by_corpus for lesson in some]
+        senses = senses_in(every_lesson, method.lexicon)
         pupil = Pupil(_RememberedVectors.of(method), senses, method.lexicon.index)
-        pupil.reader.of_uses([lesson.use for lesson in of_sample + of_jargon])
+        pupil.reader.of_uses([lesson.use for lesson in every_lesson])
+    return pupil, by_corpus
+
+
+def _words(of_sample: list[Lesson]) -> list[Word]:
     by_word = lessons.by_word(of_sample)
-    words = [Word(by_word[word], number % 2 == 1) for number, word in enumerate(sorted(by_word))]
-    return pupil, {
-        "clearly different senses": list(filter(None, map(_clear_pair, words))),
-        "jargon": list(_jargon_words(of_jargon)),
-        "lexical sample": words,
-    }
+    return [Word(by_word[word], number % 2 == 1) for number, word in enumerate(sorted(by_word))]
 
 
 def _clear_pair(word: Word) -> Word | None:

@@ -19,6 +19,10 @@ class DatabaseError(WsdError):
     """The database cannot be opened, read or written."""
 
 
+class ModelError(WsdError):
+    """A language model's server cannot be used, or gives no answers."""
+
+
 class TransientError(WsdError):
     """A fault that may pass, such as a lock, a restarting server or a lost worker."""
 

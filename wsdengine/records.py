@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, Final, NamedTuple
 
-DECIDED_BY = ("context", "only-sense", "fallback", "baseline", "correction", "rule")
-CONTEXT, ONLY_SENSE, FALLBACK, BASELINE, CORRECTION, RULE = range(len(DECIDED_BY))
+DECIDED_BY = ("context", "only-sense", "fallback", "baseline", "correction", "rule", "model")
+CONTEXT, ONLY_SENSE, FALLBACK, BASELINE, CORRECTION, RULE, MODEL = range(len(DECIDED_BY))
 
 ORIGINS = ("wordnet", "supplement", "own")
 """Whose a sense can be: the wordnet's, the supplement's, or the user's own."""

@@ -22,6 +22,8 @@ def upgrade() -> None:
     add_layouts()
     add_word_index()
     add_audits()
+    add_teaching()
+    add_versions()
 
 
 def add_supplement() -> None:
@@ -116,5 +118,28 @@ def add_audits() -> None:
         optional("answer", sa.Text),
         optional("model", sa.Text),
         sa.PrimaryKeyConstraint("audit_id", "text_id", "start_char"),
+        sqlite_with_rowid=False,
+    )
+
+
+def add_teaching() -> None:
+    """Stored corrections keep NULL for their model, which says that a person made them."""
+    op.add_column("corrected_spans", optional("model", sa.Text))
+    op.add_column("corrected_spans", optional("definition", sa.Text))
+    op.add_column("runs", optional("learned_from", sa.Integer))
+
+
+def add_versions() -> None:
+    """Every stored document starts at version 1."""
+    op.add_column("texts", optional("version", sa.BigInteger))
+    op.execute("UPDATE texts SET version = 1")
+    op.execute("INSERT INTO counters (name, last) VALUES ('versions', 1)")
+    op.create_table(
+        "removed_documents",
+        required("corpus_id", sa.Integer),
+        required("name", sa.Text),
+        required("version", sa.BigInteger),
+        sa.PrimaryKeyConstraint("corpus_id", "name"),
+        sa.ForeignKeyConstraint(["corpus_id"], ["corpora.id"]),
         sqlite_with_rowid=False,
     )

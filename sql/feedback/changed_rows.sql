@@ -1,6 +1,7 @@
--- How many rows that no correction or rule settles have another sense than in an earlier run.
+-- The rows that nobody has settled, and that have another sense than in an earlier run.
 -- Keys are compared too, since loading own senses again gives them new ids.
-SELECT COUNT(*)
+SELECT t.name AS document, a.text_id, a.start_char, a.start_char + length(a.word) AS end_char,
+    e.sense_id AS old_id, a.sense_id AS new_id
 FROM texts t
 JOIN assignments a ON a.text_id = t.id AND a.run_id = :run
 JOIN assignments e ON e.text_id = a.text_id AND e.run_id = :earlier AND e.start_char = a.start_char

@@ -1,5 +1,5 @@
 -- The first rows to which a run's lessons gave no sense, and that nobody has settled.
-SELECT a.text_id, a.start_char, 0, a.second_sense_id, a.confidence, a.second_confidence
+SELECT a.text_id, a.start_char, 0, a.second_sense_id, a.confidence, a.confidence
 FROM runs r
 JOIN batches b ON b.run_id = r.id AND b.id <= r.published_batch
 JOIN assignments a ON a.batch_id = b.id AND a.sense_id IS NULL

@@ -109,7 +109,10 @@ def test_it_says_who_answered_and_a_person_outranks_a_model(db):
     report = wsdengine.audit("bank", db=db)
     assert (report.answered_by, len(report.questions)) == ({"a person": 1, "m": 1}, 3)
     assert [row.answers for row in report.meanings] == [1, 1]
-    assert len(wsdengine.query("SELECT * FROM corrections", db=db)) == 1
+    assert {row["model"] for row in wsdengine.query("SELECT * FROM corrections", db=db)} == {
+        None,
+        "m",
+    }
     wsdengine.correct(wsdengine.Correction(first.document, first.start_char, "undo"), db=db)
     assert wsdengine.audit("bank", db=db).answered_by == {"m": 1}
 

@@ -73,14 +73,14 @@ def test_the_quick_way_gives_what_workers_give_from_the_stored_lessons(sqlite, d
 
 
 def test_a_passing_fault_after_the_run_is_finished_changes_nothing(sqlite, monkeypatch):
-    count, faults = Learner._rows_changed, [TransientError("The server is restarting.")]
+    count, faults = Learner._shifts, [TransientError("The server is restarting.")]
 
     def fail_once(self, run):
         if faults:
             raise faults.pop()
         return count(self, run)
 
-    monkeypatch.setattr(Learner, "_rows_changed", fail_once)
+    monkeypatch.setattr(Learner, "_shifts", fail_once)
     learned = teach(sqlite)
     assert (faults, learned.run, learned.rows_changed) == ([], 2, 1)
 
@@ -203,3 +203,43 @@ def test_the_fit_learns_two_clusters_despite_one_wrong_label(seed):
     alike = learning.likeness(vectors, vectors[:11])
     taught = scores + alike @ learning.fit(alike[:11], scores[:11], labels, np.ones(11))
     assert (taught.argmax(1) == truth)[11:].mean() > 0.9
+
+
+def test_the_changed_rows_are_listed_with_both_senses(db, cli):
+    assert teach(db).shifts == [wsdengine.Shift("bank", "bank.n.01", "bank.n.02", 1)]
+    (change,) = wsdengine.list_changes(db=db)
+    assert (change.document, change.old_sense_key, change.new_sense_key) == ("4", LENDER, SHORE)
+    assert wsdengine.list_changes("mouse", db=db) == []
+    assert "bank.n.01  bank.n.02" in cli("learn", "--changes", "--db", db).out
+
+
+def test_undo_goes_back_a_step_at_a_time_and_later_documents_keep_their_rows(db):
+    teach(db)
+    wsdengine.correct(Correction("6", 4, "mouse.n.02"), db=db)
+    wsdengine.learn(db=db)
+    wsdengine.annotate([("7", "The bank has some cheese.")], db=db)
+    assert wsdengine.learn(db=db, undo=True).lessons == 3
+    assert bank_in("7", db) == [SHORE]
+    assert wsdengine.learn(db=db, undo=True).run == 1
+    assert (bank_in("1", db), bank_in("7", db)) == ([SHORE], [LENDER])
+    with pytest.raises(wsdengine.InputError, match="nothing to undo"):
+        wsdengine.learn(db=db, undo=True)
+
+
+def test_undo_works_after_the_earlier_run_was_dropped(sqlite):
+    wsdengine.drop_run(teach(sqlite).previous_run)
+    assert wsdengine.learn(undo=True).rows_changed == 1
+    assert bank_in("4") == [LENDER]
+
+
+def test_a_sample_can_leave_out_the_corrected_uses(db):
+    teach(db)
+    lines = wsdengine.concordance("bank", sample=2, uncorrected=True, db=db)
+    assert [line.document for line in lines] == ["4", "5"]
+
+
+def test_none_leaves_alone_the_uses_that_are_not_very_like_it(sqlite):
+    unlike = ["The bank has a hot dog.", "The bank is cold.", "It is a bank.", "A bank has cheese."]
+    wsdengine.annotate([(f"other {n}", text) for n, text in enumerate(unlike)], method="gloss-dfr")
+    teach(sqlite, "none")
+    assert [change.document for change in wsdengine.list_changes()] == ["other 3", "4"]

@@ -25,7 +25,9 @@ def annotated(sqlite):
 
 
 def places(**arguments):
-    return sorted((row.document, row.lemma) for row in wsdengine.review_rows(**arguments))
+    """Those of the words that have more than one sense."""
+    questions = wsdengine.review_rows(**arguments)
+    return sorted((row.document, row.lemma) for row in questions if len(row.alternatives) > 1)
 
 
 def test_it_lists_unsettled_choices_and_no_context_twice(db):
@@ -46,6 +48,23 @@ def test_the_most_doubtful_use_comes_first(sqlite):
     assert glosses == [DEFINITION["lender"], DEFINITION["shore"]]
 
 
+def test_a_frequent_word_is_sampled_although_the_run_is_sure_of_it(sqlite):
+    sure = [(str(n), f"The bank {n} keeps money and gives loans.") for n in range(200)]
+    wsdengine.annotate([*sure, ("doubtful", "It is a mouse.")], method="gloss-dfr")
+    wsdengine.add_rule("money", "none")
+    by_lemma = {row.lemma: row for row in wsdengine.review_rows(limit=6)}
+    assert by_lemma["bank"].confidence > 0.9
+    assert "keep" in by_lemma  # It has one sense, but that may not be the one that is meant.
+
+
+def test_every_meaning_is_offered(sqlite):
+    lines = [f"bank,n,a thing of kind {number}\n" for number in range(10)]
+    Path("own.csv").write_text("lemma,pos,definition\n" + "".join(lines))
+    wsdengine.load_lexicon("own.csv")
+    wsdengine.annotate(RECORDS, method="gloss-dfr")
+    assert len(wsdengine.review_rows("bank")[0].alternatives) == 12
+
+
 def test_a_use_that_lessons_cleared_can_be_reviewed_and_restored(db):
     records = [(str(number), f"The bank has cheese {number}.") for number in range(4)]
     wsdengine.annotate(records, db=db, method="gloss-dfr")
@@ -53,7 +72,7 @@ def test_a_use_that_lessons_cleared_can_be_reviewed_and_restored(db):
     wsdengine.learn(db=db)
     assert rows(db, "word", "lemma = 'bank'") == []
     assert places(db=db) == places(db=db, lemma="bank") == [("3", "bank")]
-    wsdengine.review("sheet.xlsx", db=db)
+    wsdengine.review("sheet.xlsx", lemma="bank", db=db)
     book = openpyxl.load_workbook("sheet.xlsx")
     for answer, counts in ((1, {"cleared": 1}), (2, {"set": 1})):
         book.active["D2"] = answer

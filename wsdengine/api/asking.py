@@ -164,6 +164,7 @@ def concordance(
     sort: str | None = None,
     sample: int | None = None,
     seed: int = 0,
+    uncorrected: bool = False,
     db: Address = None,
     corpus: str | None = None,
     limit: int | EllipsisType | None = ...,
@@ -188,6 +189,7 @@ def concordance(
         sort: "left" or "right", to sort by the words on that side.
         sample: First draw so many lines at random.
         seed: One seed always gives the same sample.
+        uncorrected: Leave out the uses that a person or a language model has answered.
         db: A SQLite path or a SQLAlchemy URL. Default: $WSDENGINE_DB, else wsdengine.db.
         corpus: The corpus's name. Default: all of them.
         limit: How many lines to give. None or 0 gives all. Default: 50, or the whole sample.
@@ -232,4 +234,5 @@ def concordance(
                 node = near if isinstance(near, Selection) else Selection.of(near)
                 nodes = searches(session, lexicon, node)
                 find = partial(neighbours.uses_near, wanted=wanted, nodes=nodes, window=window)
-            return concordances.concordance(lexicon, texts, find, arrangement, width)
+            finder = concordances.without_corrected(find) if uncorrected else find
+            return concordances.concordance(lexicon, texts, finder, arrangement, width)

@@ -8,6 +8,7 @@ from typing import Any, Self
 
 import numpy as np
 
+from wsdengine import overrides
 from wsdengine.api.choosing import lexicon_of, senses_of, tagger_of
 from wsdengine.api.opening import find_corpus, lexicon_home, opened
 from wsdengine.corpus import tokens
@@ -18,10 +19,10 @@ from wsdengine.db.urls import Address
 from wsdengine.errors import InputError
 from wsdengine.lexicon.lexicon import Lexicon
 from wsdengine.methods import catalogue
-from wsdengine.methods.catalogue import MethodName, Settings
+from wsdengine.methods.catalogue import MethodName
 from wsdengine.records import WORDNET_ONLY, Assignment, Document, Progress, no_progress
 from wsdengine.runs import pipeline, registry
-from wsdengine.runs.workbench import Workbench
+from wsdengine.runs.workbench import FromCorpus, Workbench
 
 logger = logging.getLogger(__name__)
 
@@ -35,11 +36,13 @@ class Disambiguator:
     Args:
         db: The database that holds the wordnet. Default: the usual one if it exists, else one in
             your data folder.
+        corpus: Give a text the senses that this corpus would. Its lexicon, tagger, method,
+            lessons, rules and meanings are then used, as they are now.
         lexicon: The wordnet, such as "omw-en:2.0". Default: the first English one.
         senses: "wordnet" leaves out the supplement, which holds today's words and senses.
         method: A name such as "gloss-dfr", or a `Method` class. Default: the most accurate one.
         options: The method's options, such as {"model": "large"}.
-        lessons: A corpus's name. What its current run has learned is then used here too.
+        lessons: The same as `corpus`, but it is an error if the corpus has learned nothing.
         tagger: "spacy:NAME" to analyse with a spaCy pipeline, or "built-in".
         language: Take all the text to be in this language, such as "en", and do not detect it.
         progress: Called now and then with the name of a stage, the work done and the total.
@@ -53,6 +56,7 @@ class Disambiguator:
         self,
         *,
         db: Address = None,
+        corpus: str | None = None,
         lexicon: str | None = None,
         senses: str | None = None,
         method: MethodName = None,
@@ -63,17 +67,27 @@ class Disambiguator:
         progress: Progress = no_progress,
     ) -> None:
         catalogue.settings(method, options)  # A mistake should not wait for the lexicon to load.
-        with opened(self._database_at(lexicon_home(db)), create=lessons is None) as database:
-            teacher = None if lessons is None else find_corpus(database, lessons)
-            wordnet = lexicon_of(database, teacher, lexicon, progress)[0]
-            self._senses = senses_of(teacher, senses)
+        if corpus is not None and lessons not in (None, corpus):
+            raise InputError("`corpus` brings its own lessons. Leave out `lessons`.")
+        self._corpus = lessons if corpus is None else corpus
+        home = lexicon_home(db) if self._corpus is None else db
+        with opened(self._database_at(home), create=self._corpus is None) as database:
+            row = None if self._corpus is None else find_corpus(database, self._corpus)
+            wordnet = lexicon_of(database, row, lexicon, progress)[0]
+            self._senses = senses_of(row, senses)
             if self._senses == WORDNET_ONLY:
                 wordnet = wordnet.without_supplement()
-            self._workbench = self._new_workbench(wordnet, tagger_of(teacher, tagger))
-            if teacher is None:
+            self._workbench = self._new_workbench(wordnet, tagger_of(row, tagger))
+            self._from_corpus = FromCorpus()
+            if row is None:
                 self._settings = catalogue.settings(method, options, self._workbench.language)
             else:
-                self._settings = self._taught_settings(database, teacher, method, options)
+                self._follow(database, row, method, options)
+            if lessons is not None and not self._settings.lessons:
+                raise InputError(
+                    f"Corpus {lessons} has no lessons that {self._settings.name} can use. "
+                    "Run `wsdengine learn`, with a method that gives probabilities."
+                )
             self._settings.method.check_lexicon(wordnet)
         splitter = Splitter.for_choice(self._workbench.language, language)
         self._detects_language = splitter.detects_language
@@ -85,22 +99,24 @@ class Disambiguator:
     def _new_workbench(self, lexicon: Lexicon, tagger: str | None) -> Workbench:
         return Workbench(lexicon, tagger)
 
-    def _taught_settings(
+    def _follow(
         self,
         database: Database,
         corpus: CorpusRow,
         method: MethodName,
         options: Mapping[str, Any] | None,
-    ) -> Settings:
-        language = self._workbench.language
+    ) -> None:
+        """Take a corpus's rules and, unless another method is named, its current run's."""
         with database.read() as session:
-            settings = registry.settings_for(session, corpus, method, options, language)
-        if not settings.lessons:
-            raise InputError(
-                f"Corpus {corpus.name} has no lessons that {settings.name} can use. "
-                "Run `wsdengine learn`, with a method that gives probabilities."
-            )
-        return settings
+            rules = overrides.ruled_senses(session, corpus.id)
+            run = registry.current(session, corpus.id)
+            if run and method is None and not options:
+                self._settings = registry.stored_settings(run)
+                self._from_corpus = FromCorpus(rules, run.statistics)
+            else:
+                language = self._workbench.language
+                self._settings = registry.settings_for(session, corpus, method, options, language)
+                self._from_corpus = FromCorpus(rules)
 
     def close(self) -> None:
         """Let go of the database. It is opened again if another text needs it."""
@@ -120,13 +136,16 @@ class Disambiguator:
             "senses": self._senses,
             "tagger": self._workbench.tagger,
             "language": self._language,
+            "corpus": self._corpus,
+            "method": self._settings.method,
             "settings": self._settings,
+            "from_corpus": self._from_corpus,
         }
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        settings = state.pop("settings")
+        settings, from_corpus = state.pop("settings"), state.pop("from_corpus")
         Disambiguator.__init__(self, **state)
-        self._settings = settings
+        self._settings, self._from_corpus = settings, from_corpus
 
     def __repr__(self) -> str:
         lexicon, method = self._workbench.lexicon.name, self._settings.name
@@ -174,7 +193,7 @@ class Disambiguator:
         position = 0
         for documents in _groups(map(_as_document, texts), batch_size):
             with self._holding(documents):
-                senses = self._workbench.assignments_by_document(self._settings)
+                senses = self._workbench.assignments_by_document(self._settings, self._from_corpus)
                 for offset, reason in self._workbench.foreign.items():
                     logger.warning("Text %d lacks senses: %s", position + offset, reason)
             position += len(documents)

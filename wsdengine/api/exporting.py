@@ -14,6 +14,8 @@ from wsdengine.records import Progress, no_progress
 from wsdengine.results import exports
 from wsdengine.results.exports import matrix
 from wsdengine.results.exports.matrix import SenseMatrix
+from wsdengine.results.selecting.selection import Selection, Where
+from wsdengine.results.selecting.texts import matching_texts
 
 
 @contextmanager
@@ -34,6 +36,8 @@ def export(
     format: str | None = None,
     sentence: bool = False,
     metadata: bool = False,
+    where: Where | None = None,
+    since: int | None = None,
     overwrite: bool = False,
     progress: Progress = no_progress,
 ) -> int:
@@ -47,21 +51,30 @@ def export(
         format: Such as "jsonl", "csv", "xlsx" or "parquet". Default: by the file's name.
         sentence: Add each word's sentence as a column.
         metadata: Add its document's metadata as columns.
+        where: Only the documents with this metadata, such as {"year": "1990..1999"}.
+        since: Write a JSON line for each document that has changed or gone since this version,
+            with its synsets and their ancestors. 0 gives every document.
         overwrite: Replace the file if it exists.
         progress: Called now and then with the name of a stage, the work done and the total.
 
     Returns:
-        How many rows were written.
+        How many rows were written or, with `since`, how many documents.
 
     Example:
         >>> wsdengine.export("senses.csv", sentence=True)
     """
-    write = exports.writer(Path(path), format, sentence, metadata)
+    if since is not None and run is not None:
+        raise InputError("Versions follow the current run. With --since, leave out --run.")
+    write = exports.writer(Path(path), format, sentence, metadata, since)
+    selection = Selection.of(where=where)
     with (
         draft_of(path, db, overwrite) as draft,
         stored_run(db, corpus, run, progress) as stored,
         files.collector_paused(),
     ):
+        text_ids = matching_texts(stored.session, [stored.corpus.id], selection)
+        if text_ids is not None:
+            stored.text_ids = set(text_ids.tolist())
         return write(stored, draft)
 
 

@@ -62,6 +62,7 @@ def disambiguate(
     method: MethodName = None,
     options: Mapping[str, Any] | None = None,
     db: Address = None,
+    corpus: str | None = None,
     lexicon: str | None = None,
     senses: str | None = None,
     tagger: str | None = None,
@@ -78,6 +79,7 @@ def disambiguate(
         options: The method's options, such as {"model": "large"}.
         db: The database that holds the wordnet. Default: the usual one if it exists, else one in
             your data folder.
+        corpus: Give the senses that this corpus would, by its method, lessons, rules and meanings.
         lexicon: The wordnet, such as "omw-en:2.0". Default: the first English one.
         senses: "wordnet" leaves out the supplement, which holds today's words and senses.
         tagger: "spacy:NAME" to analyse with a spaCy pipeline, or "built-in".
@@ -95,6 +97,7 @@ def disambiguate(
         method=method,
         options=options,
         db=db,
+        corpus=corpus,
         lexicon=lexicon,
         senses=senses,
         tagger=tagger,
@@ -102,4 +105,4 @@ def disambiguate(
         progress=progress,
     )
     with disambiguator, disambiguator._holding_string(text) as bench:
-        return bench.assignments(disambiguator._settings)
+        return bench.assignments_by_document(disambiguator._settings, disambiguator._from_corpus)[0]

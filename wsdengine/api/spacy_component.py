@@ -63,13 +63,14 @@ def _key(token: Token) -> Any:
     "wsdengine",
     assigns=["token._.sense", "token._.assignment", "doc.spans"],
     default_config=dict.fromkeys(
-        ("db", "lexicon", "senses", "method", "options", "lessons", "language")
+        ("db", "corpus", "lexicon", "senses", "method", "options", "lessons", "language")
     ),
 )
 def make_component(
     nlp: Language,
     name: str,
     db: str | None,
+    corpus: str | None,
     lexicon: str | None,
     senses: str | None,
     method: str | None,
@@ -89,6 +90,7 @@ def make_component(
         )
     disambiguator = Disambiguator(
         db=db,
+        corpus=corpus,
         lexicon=lexicon,
         senses=senses,
         method=method,

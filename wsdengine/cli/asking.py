@@ -121,6 +121,9 @@ def concordance(
     ] = None,
     sample: Annotated[int | None, Option(metavar="N", help="Draw N lines at random.")] = None,
     seed: Annotated[int, Option(metavar="N", help="Another seed gives another sample.")] = 0,
+    uncorrected: Annotated[
+        bool, Option("--uncorrected", help="Leave out the uses that have been corrected.")
+    ] = False,
     corpus: AnyCorpus = None,
     limit: Annotated[
         int | None,
@@ -149,6 +152,7 @@ def concordance(
         sort=sort,
         sample=sample,
         seed=seed,
+        uncorrected=uncorrected,
         db=db,
         corpus=corpus,
         limit=limit,

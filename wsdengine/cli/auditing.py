@@ -1,14 +1,17 @@
 """The command that measures how right a word's counts are."""
 
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
 import wsdengine
-from wsdengine.cli import output
+from wsdengine.cli import language_models, output
 from wsdengine.cli.groups import group
-from wsdengine.cli.parameters import Bin, Corpus, Db, Format, Output, Overwrite
+from wsdengine.cli.language_models import DryRun, Model, RequestFields, Timeout, Url, Workers
+from wsdengine.cli.parameters import Bin, Corpus, Db, Format, Output, Overwrite, pairs
+from wsdengine.errors import InputError
 
 if TYPE_CHECKING:
     from wsdengine.feedback.auditing import Audit
@@ -32,12 +35,20 @@ def audit(
     redraw: Annotated[
         bool, Option("--redraw", help="Replace the word's audit with a new sample.")
     ] = False,
+    model: Model = None,
+    url: Url = None,
+    dry_run: DryRun = False,
+    options: RequestFields = None,
+    workers: Workers = 4,
+    timeout: Timeout = 300,
     overwrite: Overwrite = False,
     corpus: Corpus = None,
     db: Db = None,
     format: Output = Format.TABLE,
 ) -> None:
     """Check a random sample of a word, to correct its counts."""
+    if (model is None and (url or dry_run or options)) or (model is not None and file):
+        raise InputError("To have a language model answer, give --model NAME, and no FILE.")
     is_new_sheet = file is not None and (overwrite or not file.exists())
     report = wsdengine.audit(
         word,
@@ -51,6 +62,26 @@ def audit(
         db=db,
         corpus=corpus,
     )
+    if model is not None:
+        print_requests = partial(language_models.print_requests, format=format)
+        with output.progress_bar() as progress:
+            asked = wsdengine.answer_audit(
+                word,
+                model=model,
+                url=url,
+                dry_run=dry_run,
+                options=pairs(options),
+                workers=workers,
+                timeout=timeout,
+                announce=print_requests if dry_run else language_models.announce,
+                db=db,
+                corpus=corpus,
+                progress=progress,
+            )
+        if dry_run:
+            return
+        language_models.print_asked(asked)
+        report = wsdengine.audit(word, db=db, corpus=corpus)
     if format != Format.TABLE:
         output.records(report.meanings, format)
     elif report.meanings:

@@ -7,7 +7,7 @@ from typer import Argument, Option
 
 import wsdengine
 from wsdengine.cli import output
-from wsdengine.cli.parameters import Corpus, Db, Overwrite, Run, group
+from wsdengine.cli.parameters import Corpus, Db, Overwrite, Run, Where, group
 
 app = group()
 
@@ -25,6 +25,14 @@ def export(
     ] = None,
     sentence: Annotated[bool, Option("--sentence", help="Add each word's sentence.")] = False,
     metadata: Annotated[bool, Option("--metadata", help="Add its document's metadata.")] = False,
+    where: Where = None,
+    since: Annotated[
+        int | None,
+        Option(
+            metavar="VERSION",
+            help="A JSON line for each document that has changed or gone since. 0 gives them all.",
+        ),
+    ] = None,
     corpus: Corpus = None,
     run: Run = None,
     overwrite: Overwrite = False,
@@ -40,10 +48,15 @@ def export(
             format=format,
             sentence=sentence,
             metadata=metadata,
+            where=where,
+            since=since,
             overwrite=overwrite,
             progress=progress,
         )
-    output.say(f"Wrote {count:,} assignments to {path}.")
+    if since is None:
+        output.say(f"Wrote {count:,} assignments to {path}.")
+    else:
+        output.say(f"Wrote {path}. Documents changed or removed: {count:,}.")
 
 
 @app.command()

@@ -3,7 +3,7 @@
 import sys
 from typing import Annotated
 
-from typer import Argument
+from typer import Argument, Option
 
 import wsdengine
 from wsdengine import files
@@ -32,6 +32,9 @@ def disambiguate(
     method: Method = None,
     options: Set = None,
     db: Db = None,
+    corpus: Annotated[
+        str | None, Option(metavar="NAME", help="Use this corpus's method, lessons and rules.")
+    ] = None,
     lexicon: Lexicon = None,
     senses: SenseChoice = None,
     language: Language = None,
@@ -47,6 +50,7 @@ def disambiguate(
             method=method,
             options=pairs(options),
             db=db,
+            corpus=corpus,
             lexicon=lexicon,
             senses=senses,
             language=language,

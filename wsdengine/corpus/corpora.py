@@ -97,6 +97,7 @@ def drop(session: Session, corpus: CorpusRow) -> None:
     texts.remove(session, session.values(text_ids))
     run_ids = sa.select(tables.runs.c.id).filter_by(corpus_id=corpus.id)
     session.execute(tables.batches.delete().where(tables.batches.c.run_id.in_(run_ids)))
+    session.execute(tables.removed_documents.delete().filter_by(corpus_id=corpus.id))
     audit_ids = sa.select(tables.audits.c.id).filter_by(corpus_id=corpus.id)
     session.execute(
         tables.audited_uses.delete().where(tables.audited_uses.c.audit_id.in_(audit_ids))

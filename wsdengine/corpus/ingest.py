@@ -14,6 +14,7 @@ from wsdengine.corpus.texts import StoredTexts
 from wsdengine.corpus.unknown_words import UnknownWords
 from wsdengine.db.database import Session
 from wsdengine.db.tables import TextState
+from wsdengine.db.versions import next_version
 from wsdengine.records import FROM_PYTHON, Document, Problem
 
 Metadata = dict[str, Any]
@@ -173,8 +174,10 @@ class GroupIngest:
         first_passage_id = session.reserve_ids("passages", 0)
         writer = TextWriter(session, first_passage_id)
         names = dict(enumerate(self._names(), first_text_id))
+        version = next_version(session)
         for text_id, new in zip(names, self._new, strict=True):
-            writer.add(self._row(text_id, names[text_id], new), new.prepared.document, new.sections)
+            row = self._row(text_id, names[text_id], new, version)
+            writer.add(row, new.prepared.document, new.sections)
         writer.finish()
         session.reserve_ids("passages", writer.next_passage_id - first_passage_id)
         word_index.add(
@@ -198,7 +201,7 @@ class GroupIngest:
                 self._outcome.renamed.append(name)
             yield name
 
-    def _row(self, text_id: int, name: str, new: _NewText) -> TextRow:
+    def _row(self, text_id: int, name: str, new: _NewText, version: int) -> TextRow:
         incoming = new.prepared.incoming
         metadata, added = self._metadata(new.prepared, new.change)
         return TextRow(
@@ -214,6 +217,7 @@ class GroupIngest:
             sheet=new.prepared.document.sheet,
             metadata=as_json(metadata),
             added_metadata=as_json(added) if added else None,
+            version=version,
         )
 
 

@@ -31,6 +31,7 @@ class TextRow(NamedTuple):
     sheet: str | None = None
     metadata: str = "{}"
     added_metadata: str | None = None
+    version: int = 0
 
 
 class PassageRow(NamedTuple):

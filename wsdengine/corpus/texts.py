@@ -11,7 +11,7 @@ import sqlalchemy as sa
 from wsdengine import overrides
 from wsdengine.corpus import frames, word_index
 from wsdengine.corpus.plan import Incoming, StoredVersion
-from wsdengine.db import tables
+from wsdengine.db import tables, versions
 from wsdengine.db.database import Session
 from wsdengine.db.tables import TextState
 from wsdengine.records import Document, DocumentSource, SourceKind
@@ -80,6 +80,12 @@ class StoredTexts:
 
     def move(self, moves: Iterable[tuple[StoredVersion, DocumentSource, str]]) -> None:
         """Give every version of each document a new source and name."""
+        moves = list(moves)
+        renamed = [text.name for text, _, name in moves if name != text.name]
+        with_old_names = sa.select(tables.texts.c.id).filter_by(corpus_id=self.corpus_id)
+        renamed_ids = self.session.values(with_old_names.where(tables.texts.c.name.in_(renamed)))
+        versions.note_removed(self.session, renamed_ids)
+        versions.note_changed(self.session, renamed_ids)
         rows = [
             {
                 "old_name": text.name,
@@ -97,7 +103,7 @@ class StoredTexts:
         if rows:
             self.session.connection.execute(update, rows)
 
-    def revise(self, versions: Sequence[StoredVersion]) -> None:
+    def revise(self, revised: Sequence[StoredVersion]) -> None:
         """Store what can change while a text stays the same: its state, sheet and metadata."""
         rows = [
             {
@@ -107,11 +113,12 @@ class StoredTexts:
                 "metadata": version.metadata,
                 "added_metadata": version.added_metadata,
             }
-            for version in versions
+            for version in revised
         ]
         update = tables.texts.update().where(tables.texts.c.id == sa.bindparam("text_id"))
         if rows:
             self.session.connection.execute(update, rows)
+            versions.note_changed(self.session, [version.id for version in revised])
 
     def revise_parts(self, documents: Mapping[int, Document]) -> None:
         """Update the parts of unchanged texts, whose pages, times or speakers may differ."""
@@ -193,6 +200,7 @@ def remove(session: Session, text_ids: Sequence[int]) -> None:
     """
     texts, corrected = tables.texts, tables.corrected_spans
     all_deleted = []
+    versions.note_removed(session, text_ids)
     for start in range(0, len(text_ids), _IDS_AT_ONCE):
         ids = text_ids[start : start + _IDS_AT_ONCE]
         passage_ids = sa.select(tables.passages.c.id).where(tables.passages.c.text_id.in_(ids))
@@ -201,6 +209,8 @@ def remove(session: Session, text_ids: Sequence[int]) -> None:
         for table in (tables.assignments, tables.words):
             session.execute(table.delete().where(table.c.text_id.in_(ids)))
 
+        by_models = corrected.c.text_id.in_(ids), corrected.c.model.is_not(None)
+        session.execute(corrected.delete().where(*by_models))
         with_corrections = sa.select(corrected.c.text_id).where(corrected.c.text_id.in_(ids))
         retired = session.values(with_corrections.distinct())
         session.execute(
@@ -241,3 +251,4 @@ def promote(session: Session, corpus_id: int, run_id: int | None = None) -> None
     if rows:
         new_ids = [{"new_id": row.new_id} for row in rows]
         session.connection.execute(update.values(state=int(TextState.LIVE)), new_ids)
+        versions.note_changed(session, [row.new_id for row in rows])

@@ -41,6 +41,7 @@ class RunRow(NamedTuple):
     statistics: bytes | None
     ingredients: dict[str, Any] | None
     lessons: str | None
+    learned_from: int | None
 
 
 class SynsetRow(NamedTuple):

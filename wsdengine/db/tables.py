@@ -271,9 +271,19 @@ texts = Table(
     required("key", Text),  # tells it from the other documents of its source
     optional("sheet", Text),  # of a workbook
     optional("added_metadata", Json),  # the part of `metadata` from a pattern or a joined table
+    optional("version", BigInteger),  # as in the view `documents`; see versions.py
     sa.Index("texts_by_name", "name"),
     sa.Index("texts_by_source", "source_root", "source_member", "key"),
     sa.Index("texts_by_digest", "digest", "key"),
+)
+# The names that a shown document has had and lost, for the feed of changes.
+removed_documents = Table(
+    "removed_documents",
+    metadata,
+    key("corpus_id", Integer, sa.ForeignKey("corpora.id")),
+    key("name", Text),
+    required("version", BigInteger),
+    sqlite_with_rowid=False,
 )
 # A passage is a stretch of whole sentences, and the unit of work.
 passages = Table(
@@ -401,6 +411,7 @@ runs = Table(
     optional("statistics", LargeBinary),  # the corpus's word counts, if the method needs them
     optional("ingredients", Json),  # the fingerprints that `identity` is made of, by name
     optional("lessons", Text),  # what it has learned from corrections, as JSON
+    optional("learned_from", Integer),  # the run that was current when `learn` made this one so
     sa.UniqueConstraint("corpus_id", "identity"),
     sqlite_autoincrement=True,
 )
@@ -472,6 +483,8 @@ corrected_spans = Table(
     required("word", Text),
     optional("sense_key", Text),  # NULL for "no sense"
     optional("source_id", Text),
+    optional("model", Text),  # the language model that answered; NULL for a person
+    optional("definition", Text),  # the model's own, where it found that no sense fits
     sqlite_with_rowid=False,
 )
 rules = Table(

@@ -45,13 +45,12 @@ class Correction:
 
 @dataclass(frozen=True)
 class Answer(Correction):
-    """The answer to a `Question`: a correction that also says who gave it.
-
-    A language model's answer is not stored as a correction. It only answers an audit.
-    """
+    """The answer to a `Question`: a correction that also says who gave it."""
 
     model: str | None = None
     """The name of the language model that answered, or None for a person."""
+    definition: str | None = None
+    """What the word means here, if a model found that no listed sense fits."""
 
 
 class Action(StrEnum):
@@ -132,7 +131,10 @@ def _undo(session: Session, corpus: CorpusRow, correction: Correction) -> int:
 
 
 def _store(session: Session, corpus: CorpusRow, index: EntryIndex, correction: Correction) -> int:
-    """Returns the id of the text. The new correction replaces those that it overlaps."""
+    """Returns the id of the text.
+
+    The new correction replaces those that it overlaps, but a model's never replaces a person's.
+    """
     text = corpora.live_text(session, corpus, correction.document)
     sentence = spans.sentence_at(session, text.id, correction.start_char)
     if sentence is None:
@@ -147,16 +149,17 @@ def _store(session: Session, corpus: CorpusRow, index: EntryIndex, correction: C
         span, sense = _match(possible, senses, index, correction)
         of_word = [other for other in senses if other.entry_id == sense.entry_id]
         sense_key = _likeliest(session, corpus, text.id, span, of_word).key
-    model = correction.model if isinstance(correction, Answer) else None
+    model = definition = None
+    if isinstance(correction, Answer):
+        model, definition = correction.model, correction.definition
     was_asked = _answer_audits(session, corpus, text.id, span, sense_key or naming.NONE, model)
     has_nothing_to_clear = not (sense_key or any(word.overlaps(span) for word in sentence.words))
     if has_nothing_to_clear and not was_asked:
         raise no_word(correction.document, correction.start_char)
-    if has_nothing_to_clear or model is not None:
+    place = {"text": text.id, "start": span.start_char, "end": span.end_char}
+    if has_nothing_to_clear or (model and session.value("feedback/answered_by_person", **place)):
         return sentence.text_id
-    session.execute(
-        "feedback/delete_overlapping", text=text.id, start=span.start_char, end=span.end_char
-    )
+    session.execute("feedback/delete_overlapping", **place)
     session.execute(
         tables.corrected_spans.insert().values(
             text_id=text.id,
@@ -165,6 +168,8 @@ def _store(session: Session, corpus: CorpusRow, index: EntryIndex, correction: C
             word=span.word,
             sense_key=sense_key,
             source_id=span.source_id,
+            model=model,
+            definition=definition,
         )
     )
     return sentence.text_id

@@ -8,7 +8,8 @@ from typing import Any
 from wsdengine.db.database import Database
 from wsdengine.db.rows import CorpusRow, RunRow
 from wsdengine.errors import InputError
-from wsdengine.feedback import teaching
+from wsdengine.feedback import making_lessons
+from wsdengine.feedback.changes import ChangedRows, Shift
 from wsdengine.methods import catalogue
 from wsdengine.methods.base import Method
 from wsdengine.methods.catalogue import MethodName, Settings
@@ -18,7 +19,7 @@ from wsdengine.methods.learning.taught import Taught
 from wsdengine.records import Problem, Progress
 from wsdengine.runs import registry
 from wsdengine.runs.identity import Ingredients
-from wsdengine.runs.pipeline import Pipeline
+from wsdengine.runs.pipeline import Outcome, Pipeline
 from wsdengine.runs.rescoring import Rescoring
 from wsdengine.runs.worker import Worker
 
@@ -42,6 +43,8 @@ class Learned:
     """How many it gets right when each is left out in turn, and it learns from the others."""
     failed: list[Problem]
     seconds: float
+    shifts: list[Shift]
+    """The changed rows, counted by their word and their old and new sense, the most first."""
 
 
 class Learner:
@@ -69,28 +72,72 @@ class Learner:
             raise _nothing_to_learn(self._corpus, corrections)
 
         settings = replace(settings, lessons=stored)
+        outcome = self._switch_to(settings)
+        if outcome.run and self._earlier and outcome.run != self._earlier.id:
+            with self._database.write() as session:
+                registry.set_learned_from(session, outcome.run, self._earlier.id)
+
+        taught = self._method(settings, self._corpus, self._worker)
+        words = list(taught.words.values()) if isinstance(taught, Taught) else []
+        used = [lesson for word in words for lesson in word.lessons]
+        return replace(
+            self._result(outcome, used),
+            unused_corrections=corrections - sum(one.corpus == self._corpus.name for one in used),
+            right_before=sum(lesson.was_right for lesson in used),
+            right_after=sum(word.right_when_left_out() for word in words),
+            seconds=time.perf_counter() - self._started,
+        )
+
+    def undo(self) -> Learned:
+        """Go back to what the current run learned from or, if that is unknown, to no lessons."""
+        run = self._earlier
+        if run is None or not (run.lessons or run.learned_from):
+            raise InputError(
+                f"{self._corpus.name} has learned nothing, so there is nothing to undo."
+            )
+        if run.learned_from is None:
+            settings = replace(registry.stored_settings(run), lessons=None)
+        else:
+            with self._database.read() as session:
+                settings = registry.stored_settings(registry.find(session, run.learned_from))
+        outcome = self._switch_to(settings)
+        with self._database.write() as session:
+            registry.set_learned_from(session, run.id, None)
+        return self._result(outcome, lessons.from_json(settings.lessons))
+
+    def forget_models(self) -> None:
+        """Leave out the lessons that language models gave to this corpus, and keep the others."""
+        before = lessons.from_json(self._earlier.lessons if self._earlier else None)
+        kept = [one for one in before if not one.model or one.corpus != self._corpus.name]
+        if self._earlier and kept != before:
+            settings = registry.stored_settings(self._earlier)
+            self._switch_to(replace(settings, lessons=lessons.to_json(kept)))
+
+    def _switch_to(self, settings: Settings) -> Outcome:
+        """Make the run that has these settings whole and current, with as little work as can be."""
         pipeline = self._pipeline(self._corpus, self._worker)
         if self._earlier and self._differs_only_in_lessons(settings, self._earlier):
             with self._database.write() as session:
                 run = registry.find_or_start(session, self._corpus.id, settings, self._worker)
             pipeline.complete_here(Rescoring.of(run, self._earlier, self._worker))
-        outcome = pipeline.annotate(settings)
+        return pipeline.annotate(settings)
 
-        taught = self._method(settings, self._corpus, self._worker)
-        words = list(taught.words.values()) if isinstance(taught, Taught) else []
-        used = [lesson for word in words for lesson in word.lessons]
+    def _result(self, outcome: Outcome, used: list[Lesson]) -> Learned:
+        """Without the figures that only learning afresh can give."""
+        shifts = self._shifts(outcome.run)
         return Learned(
             corpus=self._corpus.name,
             run=outcome.run,
             previous_run=outcome.previous_run,
             lessons=len(used),
             lemmas=len({lesson.lemma for lesson in used}),
-            unused_corrections=corrections - sum(one.corpus == self._corpus.name for one in used),
-            rows_changed=self._rows_changed(outcome.run),
-            right_before=sum(lesson.was_right for lesson in used),
-            right_after=sum(word.right_when_left_out() for word in words),
+            unused_corrections=0,
+            rows_changed=sum(shift.rows for shift in shifts),
+            right_before=0,
+            right_after=0,
             failed=outcome.failed,
             seconds=time.perf_counter() - self._started,
+            shifts=shifts,
         )
 
     def _untaught_settings(self, method: MethodName, options: Mapping[str, Any] | None) -> Settings:
@@ -123,7 +170,7 @@ class Learner:
 
     def _lessons_of(self, corpus: CorpusRow, untaught: Method) -> list[Lesson]:
         with self._database.read() as session:
-            return teaching.lessons_of(session, corpus, untaught)
+            return making_lessons.lessons_of(session, corpus, untaught)
 
     def _borrowed(self, lenders: Sequence[CorpusRow], settings: Settings) -> list[Lesson]:
         """What was borrowed before stays. What is borrowed again replaces its earlier copy."""
@@ -149,17 +196,12 @@ class Learner:
         ingredients = Ingredients.of(settings, self._worker, statistics=None)
         return ingredients.differs_only_in_lessons(Ingredients(**earlier.ingredients))
 
-    def _rows_changed(self, run_id: int | None) -> int:
-        if self._earlier is None or self._earlier.id == run_id:
-            return 0
+    def _shifts(self, run_id: int | None) -> list[Shift]:
+        if self._earlier is None or run_id is None or self._earlier.id == run_id:
+            return []
+        lexicon, earlier_id = self._worker.lexicon, self._earlier.id
         with self._database.read() as session:
-            count: int = session.value(
-                "feedback/changed_rows",
-                corpus=self._corpus.id,
-                run=run_id,
-                earlier=self._earlier.id,
-            )
-        return count
+            return ChangedRows(session, lexicon, self._corpus.id, run_id, earlier_id).shifts()
 
 
 def _by_corpus(run: RunRow | None) -> dict[str, list[Lesson]]:

@@ -1,51 +1,43 @@
-"""Choose the uses whose correction would teach most.
+"""Choose the uses whose answers would teach most.
 
-A use is worth much if the run doubted between two really different senses of a frequent word.
-It is worth less for each use of that word already chosen, and nothing if it repeats one.
+stakes.py says which words and senses to ask about. Within each, a use is chosen if the run doubts
+it and it resembles many others, unless it repeats one that has been chosen or answered.
 """
 
 import heapq
 import re
-from collections import defaultdict
-from dataclasses import dataclass
+from collections import Counter, defaultdict
+from collections.abc import Container, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from wsdengine.db import tables
-from wsdengine.db.arrays import Arrays
+from wsdengine.feedback import stakes
 from wsdengine.feedback.questions import NO_SENSE_FITS, Alternative, Question
-from wsdengine.lexicon.lexicon import Lexicon, SenseDetails
-from wsdengine.methods.deciding import supersenses
-from wsdengine.methods.evidence import gloss_profiles
-from wsdengine.records import NO_SENSE, Kind
+from wsdengine.feedback.stakes import Group
+from wsdengine.lexicon.lexicon import Lexicon
+from wsdengine.records import NO_SENSE, WORDNET_ONLY, Kind
 from wsdengine.results.contexts import Context, contexts
 from wsdengine.results.selecting.selection import Selection
 from wsdengine.results.selecting.senses import sense_mask
 from wsdengine.results.stored import Stored, probability
-from wsdengine.scoring.profiles import unit_rows
-from wsdengine.text.english.morphology import VERB
 
-MOST_ALTERNATIVES = 8
+_USUAL_ALTERNATIVES = 8
+"""A word with fewer meanings than this has its list filled up with finer senses."""
 _CONTEXT_WIDTH = 120
 _SAMPLE_WORDS_A_ROW = 4000
 """Of a large corpus, evenly spaced passages are read. Frequent words show in any sample."""
 _FEWEST_SAMPLE_WORDS = 80_000
 _MOST_SAMPLE_PASSAGES = 10_000
 _MOST_USES = 50_000
-_SHORTLIST = 5
-"""How many uses have their context read, for each one that is wanted."""
-_NEXT_OF_A_WORD = 0.85
-"""What a use is worth beside the one of the same word that was chosen before it."""
-_SAME_SUPERSENSE = 0.4
-_VERB = 0.4
-"""The senses of a verb are closer than those of a noun, even across supersenses."""
-_TWO_NAMES = 0.05
-"""Two senses of a name are mostly one thing seen in two ways, as a country and its government."""
-_NAME = Kind.PROPER | Kind.BODY | Kind.PERSON
-_FEW_SENSES = 6
-"""A word with more senses than this has fine ones, of which a correction teaches little."""
-_TOPICS = 64
+_SPARE = 1.3
+"""More uses are planned for than are wanted, since some groups have nothing but repeats."""
+_SHORTLIST = 6
+"""How many uses have their context read, for each one that is planned for."""
+_WITHIN_A_MEANING = 0.2
+"""What a person's answer on two senses of one meaning is worth, beside one on two meanings."""
+_LEAST_DOUBT = 0.03
 _UNKNOWN = -1
 """How the statements give a confidence that the run did not store."""
 
@@ -62,7 +54,7 @@ class _Uses(NamedTuple):
     sense: np.ndarray
     second_sense: np.ndarray
     confidence: np.ndarray
-    second_confidence: np.ndarray
+    meaning_confidence: np.ndarray
 
     def take(self, chosen: np.ndarray | slice) -> "_Uses":
         return _Uses._make(column[chosen] for column in self)
@@ -78,36 +70,89 @@ class _Place(NamedTuple):
     end_char: int
 
 
-@dataclass
-class _Contender:
+class _Answered(NamedTuple):
+    """A row of feedback/review_answered.sql."""
+
+    text_id: int
+    start_char: int
+    end_char: int
+    entry_id: int
+    sense_id: int
+
+
+class _Contender(NamedTuple):
     """A use on the shortlist. `number` is its position among the uses."""
 
     number: int
-    worth: float
+    doubt: float
     place: _Place
     context: Context
     words: frozenset[str]
 
 
-def queue(stored: Stored, lemma: str | None, limit: int) -> list[Question]:
-    """The uses to review, with each word's together and the most useful word first."""
+class _Shortlist:
+    """Some uses of one group, and how well the chosen and answered uses already stand for each."""
+
+    def __init__(self, uses: list[_Contender]) -> None:
+        self._uses = uses
+        self._doubts = np.array([use.doubt for use in uses])
+        self._alike = np.array([self._likeness(use.words) for use in uses])
+        self._covered = np.zeros(len(uses))
+
+    def cover(self, words: frozenset[str]) -> None:
+        """Take into account a use that has these words around it."""
+        self._covered = np.maximum(self._covered, self._likeness(words))
+
+    def best(self) -> _Contender | None:
+        """The use that stands for most of the remaining doubt. None if only repeats are left."""
+        is_new = self._covered < 1
+        if not is_new.any():
+            return None
+        gains = np.maximum(self._alike - self._covered, 0) @ self._doubts
+        return self._uses[int(np.argmax(gains * is_new))]
+
+    def _likeness(self, words: frozenset[str]) -> list[float]:
+        return [len(words & use.words) / len(words | use.words) for use in self._uses]
+
+
+def queue(
+    stored: Stored,
+    lemma: str | None,
+    limit: int,
+    every_sense: bool = False,
+    passed_over: Container[tuple[str, int]] = (),
+) -> list[Question]:
+    """The uses to ask about, with each word's together and the most useful word first.
+
+    A person is asked about meanings. With `every_sense`, finer differences count as much, and all
+    senses are offered. `passed_over` has the document and start_char of uses to leave out.
+    """
+    lexicon = stored.lexicon
+    if stored.corpus.senses == WORDNET_ONLY:
+        lexicon = lexicon.without_supplement()
     uses = _sample_of_uses(stored, limit) if lemma is None else _uses_of_word(stored, lemma)
-    is_cleared = uses.sense == NO_SENSE
-    best_sense = np.where(is_cleared, uses.second_sense, uses.sense)
-    entry = _by_id(stored.lexicon, stored.lexicon.senses.entry, best_sense)
-    worth = _worth(stored.lexicon, uses, entry)
-    if lemma is None:
-        # A word with one sense leaves nothing to choose.
-        worth[(np.diff(stored.lexicon.senses.first)[entry] < 2) & ~is_cleared] = 0
-    shortlist = _shortlist(worth, entry, _SHORTLIST * limit)
-    contenders: dict[int, list[_Contender]] = defaultdict(list)
-    for contender in _with_contexts(stored, uses, worth, shortlist):
-        contenders[int(entry[contender.number])].append(contender)
-    return [
-        _question(stored, uses, entry_id, contender)
-        for entry_id, chosen in _choose(contenders, limit).items()
-        for contender in chosen
+    doubts = _doubts(uses, 1 if every_sense else _WITHIN_A_MEANING)
+    answered = stored.session.rows_as(
+        _Answered, "feedback/review_answered", corpus=stored.corpus.id
+    )
+    groups = _groups(lexicon, uses, doubts, answered)
+
+    planned, shortlists = [], []
+    for position, share in stakes.shares(groups, round(_SPARE * limit)).items():
+        planned.append(groups[position])
+        shortlists.append(_drawn(groups[position], doubts, _SHORTLIST * share))
+    read = _contenders(stored, uses, doubts, [number for some in shortlists for number in some])
+    open_uses = {
+        number: use
+        for number, use in read.items()
+        if (use.place.document, use.place.start_char) not in passed_over
+    }
+    contenders = [
+        _Shortlist([open_uses[number] for number in some if number in open_uses])
+        for some in shortlists
     ]
+    _cover_answered(stored, planned, contenders, answered)
+    return _questions(stored, lexicon, uses, _choose(planned, contenders, limit), every_sense)
 
 
 def _uses_of_word(stored: Stored, lemma: str) -> _Uses:
@@ -151,67 +196,54 @@ def _by_id(lexicon: Lexicon, column: np.ndarray, sense_ids: np.ndarray) -> np.nd
     return np.asarray(values[sense_ids])
 
 
-def _worth(lexicon: Lexicon, uses: _Uses, entry: np.ndarray) -> np.ndarray:
-    confidence = np.where(
-        uses.confidence == _UNKNOWN, 0.5, uses.confidence / tables.CONFIDENCE_SCALE
-    )
-    runner_up = np.where(
-        uses.second_confidence == _UNKNOWN,
-        1 - confidence,
-        uses.second_confidence / tables.CONFIDENCE_SCALE,
-    )
-    # This is 1 for an even contest of two senses, and small where many senses share the doubt.
-    doubt = 2 * np.sqrt(confidence * runner_up) + 0.01
-
-    difference = _difference(lexicon, uses.sense, uses.second_sense)
-    difference[lexicon.index.pos[entry] == VERB] *= _VERB
-    difference /= np.maximum(np.diff(lexicon.senses.first)[entry] / _FEW_SENSES, 1)
-
-    # A lesson can mend only as many rows as are in such doubt.
-    at_stake = np.bincount(entry, doubt * difference)[entry]
-    return np.asarray(doubt * difference * np.log1p(at_stake) * (entry != 0))
+def _doubts(uses: _Uses, within_a_meaning: float) -> np.ndarray:
+    """The chance that each use is wrong. A slip within its meaning may count for less."""
+    scale = tables.CONFIDENCE_SCALE
+    sense = np.where(uses.confidence == _UNKNOWN, 0.5, uses.confidence / scale)
+    meaning = np.where(uses.meaning_confidence == _UNKNOWN, sense, uses.meaning_confidence / scale)
+    return np.asarray(1 - meaning + within_a_meaning * (meaning - sense))
 
 
-def _difference(lexicon: Lexicon, first: np.ndarray, second: np.ndarray) -> np.ndarray:
-    """How unlike two senses are, up to 1: by their supersenses, and the topics of their glosses."""
-    pairs, pair_of_use = np.unique(first << 32 | second, return_inverse=True)
-    sense_ids = np.stack([pairs >> 32, pairs & 0xFFFFFFFF])
-    one, other = _by_id(lexicon, lexicon.senses.synset, sense_ids)
-    topics = [_topics(lexicon, synsets) for synsets in (one, other)]
-    unlike_topic = 1 - np.maximum((topics[0] * topics[1]).sum(1), 0)
-    supersense = supersenses(lexicon)
-    are_names = (_by_id(lexicon, lexicon.senses.kind, sense_ids) & _NAME != 0).all(0)
-    difference = unlike_topic.astype(float) ** 2
-    difference[supersense[one] == supersense[other]] *= _SAME_SUPERSENSE
-    difference[are_names] *= _TWO_NAMES
-    return np.asarray(difference[pair_of_use] + 0.001)
+def _groups(
+    lexicon: Lexicon, uses: _Uses, doubts: np.ndarray, answered: Sequence[_Answered]
+) -> list[Group]:
+    senses = lexicon.senses
+    best_sense = np.where(uses.sense == NO_SENSE, uses.second_sense, uses.sense)
+    entries = _by_id(lexicon, senses.entry, best_sense)
+    is_first_of_meaning = lexicon.meanings[senses.id] == senses.id
+    meanings_of_entry = np.bincount(senses.entry, is_first_of_meaning)
+    answers = Counter((use.entry_id, use.sense_id) for use in answered)
+
+    order = np.lexsort((uses.sense, entries))
+    order = order[entries[order] != 0]
+    is_boundary = (np.diff(entries[order]) != 0) | (np.diff(uses.sense[order]) != 0)
+    groups = []
+    for members in np.split(order, np.flatnonzero(is_boundary) + 1) if len(order) else ():
+        entry, sense = int(entries[members[0]]), int(uses.sense[members[0]])
+        group = Group(
+            entry=entry,
+            sense=sense,
+            uses=members,
+            doubts=float(doubts[members].sum()),
+            has_one_meaning=meanings_of_entry[entry] < 2,
+            answers=answers[entry, sense],
+        )
+        groups.append(group)
+    return groups
 
 
-def _topics(lexicon: Lexicon, synsets: np.ndarray) -> np.ndarray:
-    """A row of length 1 per synset. A short copy is kept, as whole profiles are slow to read."""
-
-    def build() -> Arrays:
-        profiles = gloss_profiles.Profiles.of(lexicon)
-        # The strongest topics come last.
-        return {"row": profiles.row, "topics": profiles.sense_vectors[:, -_TOPICS:].copy()}
-
-    arrays = lexicon.prepared(f"review topics {gloss_profiles.VERSION}", build)
-    return unit_rows(arrays["topics"][arrays["row"][synsets]].astype(np.float32))
+def _drawn(group: Group, doubts: np.ndarray, count: int) -> list[int]:
+    """A sample of a group's uses that favours the doubtful ones. It is the same every time."""
+    chances = doubts[group.uses] + _LEAST_DOUBT
+    generator = np.random.default_rng(group.answers)
+    size = min(count, len(group.uses))
+    return sorted(generator.choice(group.uses, size, False, chances / chances.sum()).tolist())
 
 
-def _shortlist(worth: np.ndarray, entry: np.ndarray, size: int) -> list[int]:
-    """The uses that would be chosen if none repeated another."""
-    order = np.lexsort((-worth, entry))
-    order = order[worth[order] > 0]
-    better_uses = np.arange(len(order)) - np.searchsorted(entry[order], entry[order])
-    # Logarithms, since a high power of the discount would round to zero.
-    discounted = np.log(worth[order]) + better_uses * np.log(_NEXT_OF_A_WORD) / _SHORTLIST
-    return sorted(order[np.argsort(-discounted, kind="stable")[:size]].tolist())
-
-
-def _with_contexts(
-    stored: Stored, uses: _Uses, worth: np.ndarray, numbers: list[int]
-) -> list[_Contender]:
+def _contenders(
+    stored: Stored, uses: _Uses, doubts: np.ndarray, numbers: list[int]
+) -> dict[int, _Contender]:
+    numbers = sorted(numbers)  # Uses of one passage are then read together.
     places = [
         stored.session.one_as(
             _Place,
@@ -223,71 +255,98 @@ def _with_contexts(
         for number in numbers
     ]
     around = contexts(stored.session, places, _CONTEXT_WIDTH)
-    return [
-        _Contender(number, float(worth[number]), place, context, _nearest_words(context))
+    return {
+        number: _Contender(number, doubts[number] + _LEAST_DOUBT, place, context, _nearest(context))
         for number, place, context in zip(numbers, places, around, strict=True)
-    ]
+    }
 
 
-def _nearest_words(context: Context) -> frozenset[str]:
+def _nearest(context: Context) -> frozenset[str]:
+    """The four words on each side. The two next to the use count again, with their side."""
     before, after = (re.findall(r"\w+", side.lower()) for side in (context.left, context.right))
-    return frozenset([*before[-4:], *after[:4]])
+    neighbours = "".join(before[-1:]) + " _", "_ " + "".join(after[:1])
+    return frozenset([*before[-4:], *after[:4], *neighbours])
 
 
-def _choose(contenders: dict[int, list[_Contender]], limit: int) -> dict[int, list[_Contender]]:
-    """By entry. Each choice lowers the worth of the other uses of its word."""
+def _cover_answered(
+    stored: Stored, groups: list[Group], shortlists: list[_Shortlist], answered: list[_Answered]
+) -> None:
+    of_entry = defaultdict(list)
+    for group, shortlist in zip(groups, shortlists, strict=True):
+        of_entry[group.entry].append(shortlist)
+    relevant = [use for use in answered if use.entry_id in of_entry]
+    around = contexts(stored.session, relevant, _CONTEXT_WIDTH)
+    for use, context in zip(relevant, around, strict=True):
+        for shortlist in of_entry[use.entry_id]:
+            shortlist.cover(_nearest(context))
+
+
+def _choose(
+    groups: list[Group], shortlists: list[_Shortlist], limit: int
+) -> dict[int, list[_Contender]]:
+    """By entry. Each choice lowers the worth of its group."""
     chosen: dict[int, list[_Contender]] = defaultdict(list)
-    best_of_each = [(-max(use.worth for use in uses), entry) for entry, uses in contenders.items()]
-    heapq.heapify(best_of_each)
-    for _ in range(limit):
-        if not best_of_each:
-            break
-        _, entry = heapq.heappop(best_of_each)
-        best = max(contenders[entry], key=lambda use: use.worth)
-        chosen[entry].append(best)
-        others = [use for use in contenders[entry] if use.words != best.words]
-        for use in others:
-            likeness = len(use.words & best.words) / len(use.words | best.words)
-            use.worth *= _NEXT_OF_A_WORD * (1 - likeness**2)
-        contenders[entry] = others
-        if others:
-            heapq.heappush(best_of_each, (-max(use.worth for use in others), entry))
+    best_first = [(-group.worth(), position) for position, group in enumerate(groups)]
+    heapq.heapify(best_first)
+    while best_first and limit:
+        _, position = heapq.heappop(best_first)
+        group, shortlist = groups[position], shortlists[position]
+        if use := shortlist.best():
+            chosen[group.entry].append(use)
+            shortlist.cover(use.words)
+            group.answers += 1
+            limit -= 1
+            heapq.heappush(best_first, (-group.worth(), position))
     return chosen
 
 
-def _question(stored: Stored, uses: _Uses, entry: int, use: _Contender) -> Question:
-    first_two = [int(uses.sense[use.number]), int(uses.second_sense[use.number])]
-    senses = _alternatives(stored.lexicon, entry, first_two)
-    confidence = int(uses.confidence[use.number])
-    alternatives = [Alternative.of(sense) for sense in senses]
-    if first_two[0] == NO_SENSE:
-        alternatives = [NO_SENSE_FITS, *alternatives][:MOST_ALTERNATIVES]
-    return Question(
-        corpus=stored.corpus.name,
-        document=use.place.document,
-        start_char=use.place.start_char,
-        left=use.context.left,
-        word=use.context.word,
-        right=use.context.right,
-        lemma=senses[0].lemma,
-        pos=senses[0].pos,
-        sense_key=alternatives[0].sense_key,
-        confidence=None if confidence == _UNKNOWN else probability(confidence),
-        alternatives=alternatives,
-    )
+def _questions(
+    stored: Stored,
+    lexicon: Lexicon,
+    uses: _Uses,
+    chosen: dict[int, list[_Contender]],
+    every_sense: bool,
+) -> list[Question]:
+    offered = {}
+    for entry, of_word in chosen.items():
+        for use in of_word:
+            first_two = [int(uses.sense[use.number]), int(uses.second_sense[use.number])]
+            offered[use] = _alternatives(lexicon, entry, first_two, every_sense)
+    details = lexicon.details(sense for senses in offered.values() for sense in senses)
+    questions = []
+    for use, senses in offered.items():
+        alternatives = [Alternative.of(details[sense]) for sense in senses]
+        if uses.sense[use.number] == NO_SENSE:
+            alternatives.insert(0, NO_SENSE_FITS)
+        question = Question(
+            corpus=stored.corpus.name,
+            document=use.place.document,
+            start_char=use.place.start_char,
+            left=use.context.left,
+            word=use.context.word,
+            right=use.context.right,
+            lemma=details[senses[0]].lemma,
+            pos=details[senses[0]].pos,
+            sense_key=alternatives[0].sense_key,
+            confidence=probability(int(uses.confidence[use.number])),
+            alternatives=alternatives,
+        )
+        questions.append(question)
+    return questions
 
 
-def _alternatives(lexicon: Lexicon, entry: int, first_two: list[int]) -> list[SenseDetails]:
+def _alternatives(
+    lexicon: Lexicon, entry: int, first_two: list[int], every_sense: bool
+) -> list[int]:
     """The run's choice, its runner-up, own senses, one of each other meaning, then the rest."""
     senses = lexicon.senses
     of_entry = slice(senses.first[entry], senses.first[entry + 1])
     by_rank = senses.id[of_entry]
     own_senses = by_rank[senses.kind[of_entry] & Kind.OWN != 0]
-    leading = [*first_two, *own_senses.tolist()]
+    leading = [sense for sense in (*first_two, *own_senses.tolist()) if sense != NO_SENSE]
     _, first_of_each_meaning = np.unique(lexicon.meanings[by_rank], return_index=True)
     commonest = by_rank[np.sort(first_of_each_meaning)]
     of_other_meanings = commonest[~np.isin(lexicon.meanings[commonest], lexicon.meanings[leading])]
-    ordered = dict.fromkeys([*leading, *of_other_meanings.tolist(), *by_rank.tolist()])
-    shown = [sense for sense in ordered if sense != NO_SENSE][:MOST_ALTERNATIVES]
-    details = lexicon.details(shown)
-    return [details[sense] for sense in shown]
+    needed = dict.fromkeys([*leading, *of_other_meanings.tolist()])
+    ordered = list(needed | dict.fromkeys(by_rank.tolist()))
+    return ordered if every_sense else ordered[: max(len(needed), _USUAL_ALTERNATIVES)]

@@ -1,5 +1,6 @@
 """Turn a method's scores into decisions."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +11,7 @@ from wsdengine.errors import InputError
 from wsdengine.lexicon.lexicon import Lexicon
 from wsdengine.methods.base import Method, Scores
 from wsdengine.methods.batch import Batch, Targets
-from wsdengine.records import FALLBACK, NO_SENSE, ONLY_SENSE
+from wsdengine.records import FALLBACK, NO_SENSE, ONLY_SENSE, RULE
 
 
 class Choice(NamedTuple):
@@ -97,6 +98,19 @@ def decide(method: Method, batch: Batch) -> Decisions:
         meaning_confidence=share_of_winners(method.lexicon.meanings[batch.sense]),
         second_sense=np.where(seconds == winners, NO_SENSE, batch.sense[seconds]),
         second_confidence=probability[seconds],
+    )
+
+
+def with_rules(decisions: Decisions, rules: Mapping[int, int]) -> Decisions:
+    """The decisions as a corpus would show them. `rules` gives a sense id for some entries."""
+    entries = decisions.targets.entry
+    is_ruled = np.isin(entries, list(rules))
+    if not is_ruled.any():
+        return decisions
+    sense = decisions.sense.copy()
+    sense[is_ruled] = [rules[entry] for entry in entries[is_ruled].tolist()]
+    return decisions._replace(
+        sense=sense, decided_by=np.where(is_ruled, RULE, decisions.decided_by)
     )
 
 

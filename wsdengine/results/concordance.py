@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 import sqlalchemy as sa
 
-from wsdengine.corpus.word_index import offset_of, text_of
+from wsdengine.corpus.word_index import offset_of, places, text_of
 from wsdengine.db import tables
 from wsdengine.lexicon.lexicon import Lexicon
 from wsdengine.records import DECIDED_BY
@@ -97,6 +97,21 @@ def concordance(
     return [
         replace(line, left=line.left[-width:], right=line.right[:width]) for line in lines[window]
     ]
+
+
+def without_corrected(find: Finder) -> Finder:
+    """A finder that leaves out each use that a correction overlaps."""
+
+    def find_others(texts: SelectedTexts) -> Spans:
+        spans = find(texts)
+        columns = texts.session.columns("results/corrected_spans", corpus=texts.corpus.id)
+        text_ids, starts, ends = np.array(columns, np.int64)
+        # Corrections never overlap each other, so their starts and ends are both in order.
+        begun = np.searchsorted(places(text_ids, starts), spans.end)
+        ended = np.searchsorted(places(text_ids, ends), spans.start, "right")
+        return spans.take(begun == ended)
+
+    return find_others
 
 
 def _first_uses(texts: SelectedTexts, find: Finder, limit: int) -> Spans:

@@ -13,7 +13,7 @@ from wsdengine.db import tables
 from wsdengine.db.database import Session
 from wsdengine.errors import InputError
 from wsdengine.lexicon.lexicon import SenseDetails
-from wsdengine.records import CORRECTION, DECIDED_BY
+from wsdengine.records import CORRECTION, DECIDED_BY, MODEL
 from wsdengine.results.paging import Page
 from wsdengine.results.selecting.metadata import natural_order
 from wsdengine.results.selecting.texts import SelectedTexts
@@ -180,12 +180,12 @@ def _word(stored: Stored, row: Row) -> Word:
 def _cleared_words(stored: Stored, text_id: int, start: int, end: int) -> list[Word]:
     """Words corrected to "no sense" have no row, but a reader must find them to undo that."""
     spans = tables.corrected_spans.c
-    query = sa.select(spans.start_char, spans.word).where(
+    query = sa.select(spans.start_char, spans.word, spans.model).where(
         spans.text_id == text_id,
         spans.sense_key.is_(None),
         spans.start_char.between(start, end - 1),
     )
     return [
-        Word(row.start_char, row.word, None, None, DECIDED_BY[CORRECTION])
+        Word(row.start_char, row.word, None, None, DECIDED_BY[MODEL if row.model else CORRECTION])
         for row in stored.session.rows(query)
     ]

@@ -1,7 +1,7 @@
 """Read a run's rows back in text order, a batch of passages at a time."""
 
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from itertools import count
 from typing import NamedTuple
 
@@ -142,11 +142,17 @@ class Stored:
         self.run = registry.find(session, shown_run_id)
         self.senses: dict[int, SenseDetails] = {}
         """The details of every sense in the chunks read so far, by id."""
+        self.text_ids: Container[int] | None = None
+        """If it is set, only these texts are read."""
         self._applies_overrides = run_id is None
         self._progress = progress
 
-    def passages(self) -> list[Passage]:
-        return self.session.rows_as(Passage, "results/passages", corpus=self.corpus.id)
+    def passages(self, statement: str = "results/passages") -> list[Passage]:
+        """All the passages, or those that another statement lists, in reading order."""
+        passages = self.session.rows_as(Passage, statement, corpus=self.corpus.id)
+        if self.text_ids is None:
+            return passages
+        return [passage for passage in passages if passage.text_id in self.text_ids]
 
     def chunks(self, passages: Sequence[Passage] | None = None) -> Iterator[Chunk]:
         """The rows of some passages, given in the order of their ids, or of the whole corpus."""

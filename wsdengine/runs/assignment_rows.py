@@ -1,6 +1,8 @@
 """A method's decisions as rows: of the `assignments` table, or as records for a caller."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -9,7 +11,16 @@ from wsdengine.db.database import Session
 from wsdengine.lexicon.lexicon import SenseDetails
 from wsdengine.methods.batch import Passage
 from wsdengine.methods.deciding import Decisions
-from wsdengine.records import DECIDED_BY, NO_SENSE, Assignment
+from wsdengine.records import DECIDED_BY, NO_SENSE, RULE, Assignment
+
+_AS_RULED: dict[str, Any] = {
+    "confidence": 1.0,
+    "supersense_confidence": 1.0,
+    "meaning_confidence": 1.0,
+    "second_sense_key": None,
+    "second_confidence": None,
+}
+"""What the views show for a row that a rule has settled, whatever the method gave."""
 
 
 def insert_decisions(
@@ -128,6 +139,8 @@ def as_records(
             meaning_confidence=meaning_confidence[target],
             origin=sense.origin,
         )
+        if decided_by[target] == RULE:
+            assignment = replace(assignment, **_AS_RULED)
         yield text_ids[passage[target]], assignment
 
 

@@ -11,7 +11,7 @@ from wsdengine.runs.worker import Worker
 # The model's fingerprint covers what these folders hold. Where they happen to be does not matter.
 MODEL_PATH_OPTIONS = ("model", "encoder")
 
-LEARNING_VERSION = 1
+LEARNING_VERSION = 2
 """Raise it when the same lessons would give other answers. methods/learning/ applies them."""
 
 

@@ -11,7 +11,7 @@ import sqlalchemy as sa
 
 from wsdengine import overrides
 from wsdengine.corpus import corpora, texts
-from wsdengine.db import arrays, tables
+from wsdengine.db import arrays, tables, versions
 from wsdengine.db.database import Session
 from wsdengine.db.rows import CorpusRow, RunRow
 from wsdengine.errors import InputError, unknown
@@ -144,19 +144,28 @@ def publish(session: Session, run_id: int) -> int | None:
     """Make a run current and show all its batches, in one step. Returns the run that was."""
     run = find(session, run_id)
     corpus = session.one_as(CorpusRow, tables.corpora.select().filter_by(id=run.corpus_id))
+    earlier = current(session, corpus.id)
     batches = tables.batches
     last = session.value(sa.select(sa.func.max(batches.c.id)).where(batches.c.run_id == run_id))
     session.execute(tables.runs.update().filter_by(id=run_id).values(published_batch=last or 0))
     texts.promote(session, corpus.id, run_id)
     session.execute(tables.corpora.update().filter_by(id=corpus.id).values(current_run_id=run_id))
+    versions.note_published(session, run, earlier)
     was_current = corpus.current_run_id == run_id
     overrides.refresh(session, corpus.id, after_batch=run.published_batch if was_current else 0)
     return corpus.current_run_id
 
 
+def set_learned_from(session: Session, run_id: int, earlier_id: int | None) -> None:
+    """Record the run that `learn --undo` goes back to, and that changes are listed against."""
+    session.execute(tables.runs.update().filter_by(id=run_id).values(learned_from=earlier_id))
+
+
 def drop(session: Session, run_id: int) -> None:
     corpus_id = find(session, run_id).corpus_id
     text_ids = sa.select(tables.texts.c.id).filter_by(corpus_id=corpus_id)
+    if (shown := current(session, corpus_id)) and shown.id == run_id:
+        versions.note_changed(session, session.values(text_ids))
     assignments = tables.assignments
     session.execute(
         assignments.delete().where(assignments.c.text_id.in_(text_ids)).filter_by(run_id=run_id)
@@ -167,6 +176,12 @@ def drop(session: Session, run_id: int) -> None:
     session.execute(
         tables.corpora.update().filter_by(current_run_id=run_id).values(current_run_id=None)
     )
+    # What learned from this run now goes back one step further.
+    heirs = tables.runs.update().filter_by(learned_from=run_id)
+    further = sa.func.nullif(
+        sa.cast(find(session, run_id).learned_from, sa.Integer), tables.runs.c.id
+    )
+    session.execute(heirs.values(learned_from=further))
     session.execute(tables.runs.delete().filter_by(id=run_id))
 
 

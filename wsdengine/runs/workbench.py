@@ -7,8 +7,9 @@ arrays come from the real database.
 import os
 import threading
 import weakref
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from typing import NamedTuple
 
 import sqlalchemy as sa
 
@@ -25,11 +26,20 @@ from wsdengine.lexicon.lexicon import Lexicon, SenseDetails
 from wsdengine.methods.base import Method
 from wsdengine.methods.batch import Batch
 from wsdengine.methods.catalogue import Settings
-from wsdengine.methods.deciding import decide
+from wsdengine.methods.deciding import decide, with_rules
 from wsdengine.records import Assignment, Document
 from wsdengine.runs import assignment_rows, pipeline, registry
 from wsdengine.runs.stages import Pending
 from wsdengine.runs.worker import Worker, stored_passages
+
+
+class FromCorpus(NamedTuple):
+    """What a corpus brings to its senses, besides its method's settings."""
+
+    rules: Mapping[int, int] = {}
+    """By entry, the id of the sense that it always has, or NO_SENSE."""
+    statistics: bytes | None = None
+    """Its counts of words, if its method uses them."""
 
 
 class Workbench:
@@ -146,11 +156,10 @@ class Workbench:
             worker.words(self._session, passage_ids).insert(self._session, passage_ids)
         self._analysed_by = worker
 
-    def method(self, settings: Settings) -> Method:
-        """A method that needs a collection's counts gets those of the documents being held."""
+    def method(self, settings: Settings, statistics: bytes | None = None) -> Method:
+        """A method that needs a collection's counts gets, by default, those of what is held."""
         worker = self.worker.suited_to(settings.method)
-        statistics = None
-        if settings.method.needs_statistics(settings.options):
+        if statistics is None and settings.method.needs_statistics(settings.options):
             self._analyse(worker)
             statistics = registry.collection_statistics(self._session, self._corpus_id, settings)
         return worker.method_for(settings, statistics)
@@ -164,15 +173,18 @@ class Workbench:
     def assignments(self, settings: Settings) -> list[Assignment]:
         return [row for rows in self.assignments_by_document(settings) for row in rows]
 
-    def assignments_by_document(self, settings: Settings) -> list[list[Assignment]]:
+    def assignments_by_document(
+        self, settings: Settings, from_corpus: FromCorpus | None = None
+    ) -> list[list[Assignment]]:
         """A list for each document that is being held, in order."""
+        rules, statistics = from_corpus or FromCorpus()
         by_document: list[list[Assignment]] = [[] for _ in range(self._count)]
         if not self._batches:
             return by_document
-        method = self.method(settings)
+        method = self.method(settings, statistics)
         with files.collector_paused():
             for batch in self.batches(method):
-                decisions = decide(method, batch)
+                decisions = with_rules(decide(method, batch), rules)
                 if unknown := assignment_rows.senses_named(decisions) - self._details.keys():
                     self._details |= self.lexicon.details(unknown)
                 for position, assignment in assignment_rows.as_records(

@@ -22,7 +22,10 @@ _MOST_FOLDS = 50
 def likeness(vectors: np.ndarray, labelled: np.ndarray) -> np.ndarray:
     """Uses by labelled uses, from 1 for equal vectors down toward 0. Vectors have length 1."""
     # Unlike a matrix product, einsum rounds a row in the same way whatever rows are beside it.
-    cosines = np.einsum("id,jd->ij", vectors, labelled)
+    return likeness_at(np.einsum("id,jd->ij", vectors, labelled))
+
+
+def likeness_at(cosines: np.ndarray | float) -> np.ndarray:
     return np.asarray(np.exp(SHARPNESS * (cosines - 1)))
 
 

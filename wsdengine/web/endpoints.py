@@ -80,14 +80,10 @@ class _Corrections(_Body):
 def disambiguate() -> Response:
     site = current_site()
     body = questions.checked(_Texts, _request_json())
-    lexicon = tagger = None
-    corpora = {info.corpus: info for info in wsdengine.list_corpora(db=site.db)}
-    only_corpus = next(iter(corpora)) if len(corpora) == 1 else None
-    if corpus := body.corpus or site.corpus or only_corpus:
-        if corpus not in corpora:
-            raise unknown("corpus", corpus, corpora)
-        lexicon, tagger = corpora[corpus].lexicon, corpora[corpus].tagger
-    with SharedDisambiguator(db=site.db, lexicon=lexicon, tagger=tagger) as disambiguator:
+    corpus = body.corpus or site.corpus
+    if corpus is None and len(corpora := wsdengine.list_corpora(db=site.db)) == 1:
+        corpus = corpora[0].corpus
+    with SharedDisambiguator(db=site.db, corpus=corpus) as disambiguator:
         return json_response(list(disambiguator.pipe(body.texts)))
 
 

@@ -14,6 +14,7 @@ REASONS = {
     "baseline": "Chosen without reading the text, as a baseline for comparison.",
     "correction": "Set by a correction.",
     "rule": "Set by a rule for every use of this word.",
+    "model": "Set by a language model that was asked about this use.",
 }
 
 EVIDENCE = {

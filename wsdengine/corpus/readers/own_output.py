@@ -33,4 +33,6 @@ def is_file(name: str, head: str) -> bool:
 def is_table(columns: Iterable[object], has_text: bool) -> bool:
     """An export, a sheet of corrections, or, if it has no text, the saved answer of a command."""
     keys = set(map(column_key, columns))
+    if keys >= {"corpus", "document", "version", "removed"}:  # a feed of changes
+        return True
     return "sense_key" in keys and ("start_char" in keys or not has_text)

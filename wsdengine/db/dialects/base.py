@@ -12,7 +12,7 @@ import sqlalchemy as sa
 
 from wsdengine.db import tables, urls
 from wsdengine.errors import DatabaseError, first_line
-from wsdengine.records import CORRECTION, DECIDED_BY, ONLY_SENSE, RULE, Kind
+from wsdengine.records import CORRECTION, DECIDED_BY, MODEL, ONLY_SENSE, RULE, Kind
 
 Mode = Literal["read", "batch", "write"]
 """Batches may be written side by side; any other write is alone."""
@@ -30,6 +30,7 @@ _CONSTANTS = {
     "only_sense": ONLY_SENSE,
     "correction": CORRECTION,
     "rule": RULE,
+    "model": MODEL,
     "decided_by_names": " ".join(
         f"WHEN {code} THEN '{name}'" for code, name in enumerate(DECIDED_BY)
     ),

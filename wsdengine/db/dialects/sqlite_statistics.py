@@ -39,6 +39,7 @@ STATISTICS = {
     Statistic("own_meanings", "own_meanings", "100 50 1"),
     Statistic("audited_uses", "audited_uses", "50000 5000 5 1"),
     Statistic("unlisted_words", "unlisted_words", "200000 4000 20 1"),
+    Statistic("removed_documents", "removed_documents", "1000 500 1"),
     Statistic("rules", "rules", "20 10 1 1"),
     Statistic("words", "words", "5000000 500 10 1"),
     Statistic("scored", "scored", "20000 1 1"),

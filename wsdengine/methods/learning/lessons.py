@@ -7,7 +7,7 @@ any model and any lexicon that has its keys.
 import json
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 
 from wsdengine.methods.neural.uses import Use
 from wsdengine.text.english.morphology import POS
@@ -29,6 +29,8 @@ class Lesson:
     end: int
     untaught: dict[str, float]
     """By sense key, the probabilities that the method gave without any lesson."""
+    model: str | None = None
+    """The language model that gave the answer, or None for a person."""
 
     @property
     def use(self) -> Use:
@@ -41,7 +43,7 @@ class Lesson:
 
 def to_json(lessons: Iterable[Lesson]) -> str | None:
     """Lessons as a run stores them. With no lessons it is None, as in an untaught run."""
-    records = [asdict(lesson) for lesson in lessons]
+    records = [vars(lesson) for lesson in lessons]
     return json.dumps(records, ensure_ascii=False, separators=(",", ":")) if records else None
 
 

@@ -3,6 +3,10 @@
 Users mostly correct mistakes, and mistakes alone do not show where a sense ends. So the wordnet's
 example sentences for the word are learned too, at a lower weight. They hold in place the senses
 that nobody has corrected, whatever the scale of the model's vectors.
+
+"No sense" is not learned as a sense is. Its uses need have nothing in common, as one may be a name
+and the next an idiom, and a row that it takes is seen no more. So each such lesson bears only on
+the uses that are very like it.
 """
 
 from functools import cached_property
@@ -14,6 +18,7 @@ from wsdengine.methods.learning.lessons import Lesson
 from wsdengine.methods.learning.use_vectors import UseVectors
 from wsdengine.methods.neural.contexts import use_in
 from wsdengine.methods.neural.uses import Use
+from wsdengine.records import NO_SENSE
 from wsdengine.scoring import learning
 from wsdengine.scoring.profiles import unit_rows
 from wsdengine.text.english.morphology import fold
@@ -22,6 +27,8 @@ from wsdengine.text.entry_index import EntryIndex
 TAUGHT_SHARE = 0.05
 """What each taught answer gains in probability before the lessons pull: it does occur here."""
 LEAST_PROBABILITY = 1e-9
+REACH_OF_NONE = 0.8
+"""The least cosine between a lesson with no sense and a use that it bears on."""
 _USES_FOR_CENTRE = 8
 _EXAMPLES_A_SENSE = 2
 _IMPORTANCE_OF_EXAMPLE = 0.5
@@ -75,7 +82,7 @@ class TaughtWord:
     ) -> np.ndarray:
         """Per candidate. `owner` is its target's row in `vectors`; `untaught`, its probability."""
         alike = learning.likeness(unit_rows(vectors - self._centre), self._vectors)
-        shifts = np.einsum("il,lo->io", alike, self._pulls)
+        shifts = self._shifts(alike, self._pulls, self._is_none)
         outcome = np.array([self._outcome_of_sense.get(sense, -1) for sense in senses.tolist()])
         is_known = outcome >= 0
         is_answer = is_known & (outcome < len(self.answers))
@@ -91,9 +98,24 @@ class TaughtWord:
             left_out = np.flatnonzero(flags)
             is_kept = np.isin(np.arange(len(outcome)), left_out, invert=True)
             scores, pulls = self._fit(is_kept)
-            scores = scores[left_out] + self._alike[left_out][:, is_kept] @ pulls
+            scores = scores[left_out] + self._shifts(
+                self._alike[left_out][:, is_kept], pulls, self._is_none[is_kept]
+            )
             right += int((scores.argmax(1) == outcome[left_out]).sum())
         return right
+
+    def _shifts(self, alike: np.ndarray, pulls: np.ndarray, is_none: np.ndarray) -> np.ndarray:
+        """Uses by outcomes. `is_none` flags the labelled uses that have no sense."""
+        is_out_of_reach = is_none & (alike < learning.likeness_at(REACH_OF_NONE))
+        shifts = np.einsum("il,lo->io", np.where(is_out_of_reach, 0, alike), pulls)
+        if NO_SENSE in self._outcome_of_sense:
+            is_reached = (is_none & ~is_out_of_reach).any(1)
+            shifts[~is_reached, self._outcome_of_sense[NO_SENSE]] = np.log(LEAST_PROBABILITY)
+        return np.asarray(shifts)
+
+    @cached_property
+    def _is_none(self) -> np.ndarray:
+        return np.asarray(self._labelled.outcome == self._outcome_of_sense.get(NO_SENSE, -1))
 
     @cached_property
     def _pulls(self) -> np.ndarray:

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from wsdengine.errors import InputError, unknown
-from wsdengine.results.exports import flat, key_file, matrix, tokenised
+from wsdengine.results.exports import feed, flat, key_file, matrix, tokenised
 from wsdengine.results.exports.table import Table
 from wsdengine.results.stored import Stored
 
@@ -39,9 +39,16 @@ FORMATS: dict[str, TableFormat | FixedFormat] = {
 
 
 def writer(
-    path: Path, format_name: str | None, with_sentence: bool, with_metadata: bool
+    path: Path, format_name: str | None, with_sentence: bool, with_metadata: bool, since: int | None
 ) -> Callable[[Stored, Path], int]:
     format = _find_format(path, format_name)
+    if since is not None:
+        if format is not FORMATS["jsonl"] or with_sentence:
+            raise InputError(
+                "--since writes a JSON line for each document. Name a .jsonl file, and leave out "
+                "--sentence."
+            )
+        return lambda stored, file: feed.write(stored, file, since)
     if isinstance(format, TableFormat):
         return lambda stored, file: format.write(Table(stored, with_sentence, with_metadata), file)
     if with_sentence or with_metadata:

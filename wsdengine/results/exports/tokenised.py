@@ -11,7 +11,7 @@ from xml.etree import ElementTree
 from wsdengine.errors import InputError
 from wsdengine.records import CORRECTION
 from wsdengine.results.instances import document_id, gold_key_path, instance_id
-from wsdengine.results.stored import MISSING, Columns, Passage, Row, Sentence, Stored, probability
+from wsdengine.results.stored import MISSING, Columns, Row, Sentence, Stored, probability
 from wsdengine.text.segmenting import tokens
 
 _UNIVERSAL_TAGS = {"n": "NOUN", "v": "VERB", "a": "ADJ", "r": "ADV"}
@@ -127,9 +127,7 @@ def _one_line(text: str) -> str:
 
 def gold(stored: Stored, path: Path) -> int:
     """The passages that hold corrections, as all-words XML, with their key beside it."""
-    passages = stored.session.rows_as(
-        Passage, "results/corrected_passages", corpus=stored.corpus.id
-    )
+    passages = stored.passages("results/corrected_passages")
     root = ElementTree.Element("corpus", lang=stored.lexicon.row.language, generator="wsdengine")
     key_lines = []
     for chunk in stored.chunks(passages):

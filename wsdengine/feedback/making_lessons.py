@@ -29,6 +29,7 @@ class _CorrectedTarget(NamedTuple):
     entry_id: int
     other_entry_id: int | None
     sense_key: str | None
+    model: str | None
 
 
 def lessons_of(session: Session, corpus: CorpusRow, untaught: Method) -> list[Lesson]:
@@ -92,5 +93,6 @@ def _lessons_in(
                 details[sense].sense_key: round(float(probability), _DIGITS)
                 for sense, probability in zip(batch.sense[span], probabilities[span], strict=True)
             },
+            model=target.model,
         )
         yield target, lesson
