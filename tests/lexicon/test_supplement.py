@@ -58,6 +58,10 @@ def test_a_sense_stays_without_its_parent_and_goes_if_the_wordnet_has_it(default
     assert column(mouse) == ["creature", "pointer"]
 
 
+def test_a_new_word_inflects_as_the_old_word_that_it_ends_with(default_db):
+    assert [sense.name for sense in wsdengine.senses("rekept")] == ["rekeep.v.s1"]
+
+
 def test_other_languages_and_unrelated_wordnets_get_no_supplement(tiny, tmp_path, monkeypatch):
     Path("it.xml").write_text(wordnets.italian())
     Path("other.xml").write_text(wordnets.english("other").replace(":99:", ":98:"))
@@ -195,6 +199,15 @@ def test_a_later_dictionary_keeps_corrections_rules_and_replacements(db, tmp_pat
     assert wsdengine.run(db=db, method=METHOD).why_new_run == ["the lexicon"]
     assert rows(db, "word, sense_key, decided_by, origin") == before
     assert wsdengine.check_db(db=db) == []
+
+
+def test_a_later_dictionary_leaves_no_confidence_in_a_meaning_that_it_regroups(
+    db, tmp_path, monkeypatch
+):
+    wsdengine.annotate([("a", f"{TEXT} It is hot.")], db=db, method=METHOD)
+    split = [row for row in tiny_dictionary.MEANINGS if row[0] != "hot"]
+    tiny_dictionary.install(tmp_path / "later", monkeypatch, meanings=split)
+    assert rows(db, "word", "meaning_confidence IS NULL") == [("hot",)]
 
 
 def test_no_table_of_a_users_can_give_the_supplements_keys(default_db):

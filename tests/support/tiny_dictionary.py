@@ -18,6 +18,8 @@ SENSES = [
      "a firm that sells river water", ""],
     ["hot", "a", TRENDY, "hot.a.s1", key("warm", "warm"), "", "much in fashion", ""],
     ["dog", "n", ORPHAN, "dog.n.s1", "clamp%1:06:00::", "", "a metal clamp", ""],
+    ["rekeep", "v", "rekeep%2:40:01:wsd-supplement:", "rekeep.v.s1", key("keep", "keep"), "",
+     "keep once more", ""],
     # The tiny wordnet has this sense already, as Open English WordNet may.
     ["mouse", "n", "mouse%1:06:01:wsd-supplement:", "mouse.n.s1", key("device", "device"),
      f"mouse%1:06:77:: {key('mouse', 'pointer')}", "a thing to point with", ""],

@@ -6,6 +6,7 @@ by itself, and is named from its synonyms, from the synset above it, or from its
 
 import json
 from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager
 from itertools import count, groupby
 from operator import attrgetter
 from typing import NamedTuple
@@ -61,6 +62,17 @@ def store(session: Session, lexicon: LexiconRow, entries: Collection[int] | None
         names += _names_within_entry(list(of_entry), grouped, wider)
     session.execute("lexicon/delete_meanings", **chosen)
     session.insert_columns(tables.meanings, sense_id=[sense.id for sense in senses], name=names)
+
+
+@contextmanager
+def keeping_confidences_true(session: Session, lexicon: LexiconRow) -> Iterator[None]:
+    """Where the enclosed work regroups a word, clear its rows' `meaning_confidence`."""
+    before = session.rows("lexicon/meanings", lexicon=lexicon.id)
+    yield
+    if before:
+        after = dict(session.rows("lexicon/meanings", lexicon=lexicon.id))
+        if moved := [sense for sense, meaning in before if after[sense] != meaning]:
+            session.execute("lexicon/clear_meaning_confidences", senses=json.dumps(moved))
 
 
 def _names_by_key() -> dict[str, str]:

@@ -75,7 +75,8 @@ def renew_dictionary(database: Database) -> None:
         for base in grouping.outdated(session):
             if base.supplement_id:
                 store.retire(session, base.supplement_id)
-            _add_dictionary(session, base)
+            with grouping.keeping_confidences_true(session, base):
+                _add_dictionary(session, base)
             _revise(session, base.id)
             overrides.refresh_lexicon(session, base.id)
         session.refresh_statistics(*tables.LEXICON_TABLES)

@@ -1,6 +1,7 @@
 """The dictionary's new senses, as an extension of an English wordnet."""
 
-from collections.abc import Collection
+from collections import defaultdict
+from collections.abc import Collection, Iterator
 
 import sqlalchemy as sa
 from wn.constants import LEXICOGRAPHER_FILES
@@ -9,12 +10,21 @@ from wsdengine.db import tables
 from wsdengine.db.database import Session
 from wsdengine.db.rows import LexiconRow
 from wsdengine.lexicon import catalogue, dictionary
-from wsdengine.lexicon.content import Content, Headword, Relation, Sense, Synset, kind_of
+from wsdengine.lexicon.content import (
+    Content,
+    Headword,
+    IrregularForm,
+    Relation,
+    Sense,
+    Synset,
+    kind_of,
+)
 from wsdengine.lexicon.dictionary import SUPPLEMENT, NewSense
 from wsdengine.text.english.morphology import lemma_form
 
 _SUPERSENSES = {number: name for name, number in LEXICOGRAPHER_FILES.items()}
 _LINK_TO_PARENT = {"n": "hypernym", "v": "hypernym", "a": "similar", "r": "similar"}
+_SHORTEST_PREFIX, _SHORTEST_ENDING = 2, 4
 
 
 def content_for(session: Session, base: LexiconRow) -> Content | None:
@@ -39,6 +49,7 @@ def content_for(session: Session, base: LexiconRow) -> Content | None:
     for sense in senses:
         if not any(key in synset_of_key for key in sense.oewn.split()):
             _add(content, sense, synset_of_key.get(sense.parent))
+    content.forms.update(_irregular_forms(session, base.id, content.entries))
     content.last_ranks = dict.fromkeys(content.entries, catalogue.SUPPLEMENT_RANKS)
     return content
 
@@ -53,6 +64,27 @@ def _synsets_by_key(session: Session, lexicon_id: int, keys: Collection[str]) ->
         senses.key.in_(sorted(keys)),
     )
     return dict(session.rows(query))
+
+
+def _irregular_forms(
+    session: Session, lexicon_id: int, headwords: Collection[Headword]
+) -> Iterator[IrregularForm]:
+    """A new word inflects as the old word that it ends with does: rewound, meta-analyses."""
+    forms = defaultdict(list)
+    for lemma, pos, form in session.rows("lexicon/wordnet_forms", lexicon=lexicon_id):
+        forms[Headword(lemma, pos)].append(form)
+    entries, senses = tables.entries.c, tables.senses.c
+    in_wordnet = sa.select(entries.lemma, entries.pos).where(
+        senses.entry_id == entries.id,
+        senses.lexicon_id == lexicon_id,
+        senses.extension_id.is_(None),
+        entries.lemma.in_(sorted({headword.lemma for headword in headwords})),
+    )
+    for headword in set(headwords) - set(session.rows_as(Headword, in_wordnet)):
+        lemma = headword.lemma
+        for cut in range(_SHORTEST_PREFIX, len(lemma) - _SHORTEST_ENDING + 1):
+            for form in forms.get(Headword(lemma[cut:], headword.pos), ()):
+                yield IrregularForm(lemma[:cut] + form, headword)
 
 
 def _add(content: Content, new: NewSense, parent_synset: str | None) -> None:
