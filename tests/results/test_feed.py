@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 import wsdengine
+from tests.results import test_speakers
 from tests.support import wordnets
 from tests.support.wordnets import key
 from wsdengine import Correction, Document
@@ -107,6 +108,16 @@ def test_where_keeps_to_some_documents_and_a_feed_drops_those_that_leave(sqlite)
     annotate(1990, 2001, 2005)
     index.follow()
     assert list(index.lines) == ["a"]
+
+
+def test_where_can_keep_to_one_speaker(sqlite):
+    Path("talk.txt").write_text(test_speakers.FIRST)
+    wsdengine.annotate("talk.txt", method="first-sense")
+    counts = [
+        wsdengine.export("rows.jsonl", where=where, overwrite=True)
+        for where in ("speaker=Ann", "speaker!=Ann", None)
+    ]
+    assert 0 < counts[0] < counts[2] == counts[0] + counts[1]
 
 
 @pytest.mark.parametrize(

@@ -15,7 +15,7 @@ from wsdengine.results import exports
 from wsdengine.results.exports import matrix
 from wsdengine.results.exports.matrix import SenseMatrix
 from wsdengine.results.selecting.selection import Selection, Where
-from wsdengine.results.selecting.texts import matching_texts
+from wsdengine.results.selecting.texts import select
 
 
 @contextmanager
@@ -72,9 +72,8 @@ def export(
         stored_run(db, corpus, run, progress) as stored,
         files.collector_paused(),
     ):
-        text_ids = matching_texts(stored.session, [stored.corpus.id], selection)
-        if text_ids is not None:
-            stored.text_ids = set(text_ids.tolist())
+        if selection.where:
+            stored.selected = select(stored.session, stored.corpus, selection)
         return write(stored, draft)
 
 

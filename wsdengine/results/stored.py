@@ -1,19 +1,21 @@
 """Read a run's rows back in text order, a batch of passages at a time."""
 
 from bisect import bisect_left
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import count
 from typing import NamedTuple
 
 import numpy as np
 import sqlalchemy as sa
 
+from wsdengine.corpus.word_index import places
 from wsdengine.db import arrays, tables
 from wsdengine.db.database import Session
 from wsdengine.db.rows import CorpusRow
 from wsdengine.errors import InputError
 from wsdengine.lexicon.lexicon import Lexicon, SenseDetails
 from wsdengine.records import Progress, no_progress
+from wsdengine.results.selecting.texts import SelectedTexts
 from wsdengine.runs import registry
 
 MISSING = -1
@@ -142,17 +144,18 @@ class Stored:
         self.run = registry.find(session, shown_run_id)
         self.senses: dict[int, SenseDetails] = {}
         """The details of every sense in the chunks read so far, by id."""
-        self.text_ids: Container[int] | None = None
-        """If it is set, only these texts are read."""
+        self.selected: SelectedTexts | None = None
+        """If it is set, only these texts, or these speakers' words, are read."""
         self._applies_overrides = run_id is None
         self._progress = progress
 
     def passages(self, statement: str = "results/passages") -> list[Passage]:
         """All the passages, or those that another statement lists, in reading order."""
         passages = self.session.rows_as(Passage, statement, corpus=self.corpus.id)
-        if self.text_ids is None:
+        if self.selected is None:
             return passages
-        return [passage for passage in passages if passage.text_id in self.text_ids]
+        text_ids = set(self.selected.text_ids.tolist())
+        return [passage for passage in passages if passage.text_id in text_ids]
 
     def chunks(self, passages: Sequence[Passage] | None = None) -> Iterator[Chunk]:
         """The rows of some passages, given in the order of their ids, or of the whole corpus."""
@@ -201,9 +204,13 @@ class Stored:
             else:
                 by_name[name] = arrays.integers(packed)
         documents = np.array([passage.document for passage in passages], object)
-        by_name["document"] = documents[np.searchsorted(ids, by_name["passage_id"])]
+        positions = np.searchsorted(ids, by_name["passage_id"])
+        by_name["document"] = documents[positions]
         # Rows nearly always arrive in order, so this costs less than ORDER BY would.
         order = np.lexsort((by_name["start_char"], by_name["passage_id"]))
+        if self.selected is not None:
+            text_ids = np.array([passage.text_id for passage in passages])[positions]
+            order = order[self.selected.holds(places(text_ids, by_name["start_char"]))[order]]
         return Columns(**{name: column[order] for name, column in by_name.items()})
 
     def _has_overrides(self, passages: Sequence[Passage]) -> bool:

@@ -59,9 +59,8 @@ def _lines(stored: Stored, since: int) -> Iterator[dict[str, Any]]:
         return named | {"version": document.version, "removed": removed}
 
     changed = session.rows_as(_Changed, "versions/changed", corpus=corpus.id, since=since)
-    wanted = {
-        one.id: one for one in changed if stored.text_ids is None or one.id in stored.text_ids
-    }
+    shown = {passage.text_id for passage in stored.passages()}
+    wanted = {document.id: document for document in changed if document.id in shown}
     if since:
         # A changed document that does not meet the conditions may have met them before.
         gone = [document for document in changed if document.id not in wanted]
