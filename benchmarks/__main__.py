@@ -27,6 +27,7 @@ from benchmarks import (
     speed,
     startup,
     teacher,
+    web_text,
 )
 from benchmarks.bench import Bench, Choices, Row
 from benchmarks.databases import KINDS
@@ -36,6 +37,7 @@ SECTIONS = {
     "speed": speed.on_speeches,
     "accuracy": accuracy.on_all_words,
     "homonyms": homonyms.accuracy,
+    "web-text": web_text.accuracy,
     "hidden-senses": hidden_senses.confident_rows,
     "learning": learning.curve,
     "none": learning.reach_of_none,

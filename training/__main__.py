@@ -10,7 +10,7 @@ import typer
 
 import wsdengine
 from training import loop
-from training.data.corpus import read_corpus
+from training.data.corpus import read_corpus, read_test_texts
 from training.data.inventory import Inventory
 from training.senses.pipeline import Pipeline, Recipe
 from training.tagger import pipeline as tagger
@@ -50,13 +50,12 @@ def build(data: Path, output: Path, part: Part, work: Path, recipe: Recipe) -> N
     work.mkdir(parents=True, exist_ok=True)
     output.mkdir(parents=True, exist_ok=True)
     inventory = Inventory(data / WORDNET)
-    corpus = read_corpus(data, inventory)
-    if part == Part.TAGGER:
-        (output / "tagger").mkdir(exist_ok=True)
-        tagger.train(data, inventory, corpus.test_texts, work, output / "tagger")
-        return
     database = work / "lexicon.db"
     wsdengine.load_lexicon(data / WORDNET, db=database)
+    if part == Part.TAGGER:
+        tagger.train(data, database, read_test_texts(data, inventory), work, output / "tagger")
+        return
+    corpus = read_corpus(data, inventory)
     engine = wsdengine.Disambiguator(db=database, method="gloss-dfr")
     if part == Part.SENSES:
         plain_text = data / "text/plain.jsonl.xz"

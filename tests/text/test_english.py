@@ -38,12 +38,44 @@ def test_case(wordnet, case):
     assert is_right(case, wsdengine.disambiguate(case["text"], db=wordnet))
 
 
-@pytest.mark.parametrize("name", ["everyday.jsonl", "everyday-reworded.jsonl"])
-def test_nine_in_ten_everyday_cases_are_right(wordnet, name):
+# The cases that the shipped models are known to get wrong. Any other failure fails the test.
+KNOWN_FAILURES = {
+    "everyday.jsonl": {
+        "He is lookin for a job.",  # The row is for "look for".
+        # The supplement lists these two senses under the singular too.
+        "He wore shorts and sandals all summer.",
+        "The jury awarded damages of two million dollars.",
+    },
+    "everyday-reworded.jsonl": {
+        "He put on his glasses to read the menu.",
+        "He turned on the lamp.",
+        "I bought it on Amazon.",  # The supplement has the firm.
+        "I don't live there any more.",
+        "She handed her essay in late.",
+        "Staff Cuts Hurt Schools",
+        "The court ordered the firm to pay damages.",
+        "We waited an hour to get through customs at the airport.",
+        "i was thinkin of a plan",  # The row is for "think of".
+        "the code is written in java",
+    },
+    "modern.jsonl": {
+        "I love you too :) And now I want chips",
+        "Run the removal program and restart the laptop.",
+        "The company said in a statement that profits rose.",
+        "The record was modified after it was saved.",
+        "We must form a more perfect union.",
+        "cat",
+        "mouse",
+    },
+}
+
+
+@pytest.mark.parametrize("name", KNOWN_FAILURES)
+def test_only_the_known_cases_fail(wordnet, name):
     cases = read_cases(name)
     answers = wsdengine.Disambiguator(db=wordnet).pipe([case["text"] for case in cases])
     wrong = [case for case, rows in zip(cases, answers, strict=True) if not is_right(case, rows)]
-    assert len(wrong) <= 0.1 * len(cases), wrong
+    assert {case["text"] for case in wrong} - KNOWN_FAILURES[name] == set()
 
 
 def lemmas(db, text):
@@ -176,26 +208,54 @@ def test_which_words_get_a_row(wordnet, text, expected):
     assert lemmas(wordnet, text) == expected
 
 
-MANUAL = "The server reads its default configuration from a file in that directory. "
+def test_a_passage_about_software_takes_no_row_from_its_other_words(wordnet):
+    manual = "The server reads its default configuration from a file in that directory. "
+    assert lemmas(wordnet, manual + "A child fell in the stream.")[-1] == "stream"
 
 
-def test_a_term_of_software_has_no_row_only_in_a_passage_about_software(wordnet):
-    sentence = "Then the stream is closed."
-    reader = wsdengine.Disambiguator(db=wordnet, method="first-sense")
-    in_manual, alone = reader.pipe([MANUAL + sentence, sentence])
-    assert "stream" not in [row.lemma for row in in_manual]
-    assert "stream" in [row.lemma for row in alone]
+@pytest.mark.parametrize(
+    ("text", "name", "key"),
+    [
+        ("We thank God for the rain.", "God", "god%1:18:00::"),
+        ("Abraham Lincoln spoke. Then Lincoln left.", "Lincoln", "abraham_lincoln%1:18:00::"),
+        ("Susan Darwin spoke. Then Darwin left.", "Darwin", None),
+        ("Famine emptied the villages.", "Famine", "famine%1"),
+    ],
+)
+def test_a_capitalised_word_has_a_row_only_if_the_lexicon_has_it(wordnet, text, name, key):
+    case = {"text": text, "word": name, "expect": key and [key]}
+    assert is_right(case, wsdengine.disambiguate(text, db=wordnet, method="first-sense"))
+
+
+def test_parts_of_speech_compete_only_where_the_tagger_doubts(wordnet):
+    def parts_of_speech(text, word, method="gloss-dfr"):
+        return {key.partition("%")[2][0] for key in candidates(wordnet, text, word, method)}
+
+    assert parts_of_speech("run", "run") == {"1", "2"}
+    assert len(parts_of_speech("run", "run", "lesk")) == 1
+    assert parts_of_speech("They run a shop.", "run") == {"2"}
 
 
 @pytest.mark.slow
-def test_an_own_sense_keeps_a_term_of_software(wordnet, tmp_path):
+def test_an_own_noun_does_not_take_the_verb(wordnet, tmp_path):
     db = shutil.copy(wordnet, tmp_path / "own.db")
-    (tmp_path / "own.csv").write_text("lemma,pos,definition\nstream,n,a sequence of bytes\n")
-    wsdengine.load_lexicon(tmp_path / "own.csv", db=db)
-    rows = wsdengine.disambiguate(
-        MANUAL + "Then the stream is closed.", db=db, method="first-sense"
+    (tmp_path / "own.csv").write_text(
+        "lemma,pos,definition\nview,n,a stored query that acts as a table of a database\n"
     )
-    assert "stream" in [row.lemma for row in rows]
+    wsdengine.load_lexicon("own.csv", db=db)
+    texts = ["Run the query to view the table.", "Create a view of the table in the database."]
+    answers = wsdengine.Disambiguator(db=db).pipe(texts)
+    assert [row.pos for rows in answers for row in rows if row.lemma == "view"] == ["v", "n"]
+
+
+def test_old_type_reads_as_plain_type(wordnet):
+    old = "Congreſs ſhall paſs the ﬁrſt law, and it'ſ a ſmall houſe."
+    plain = "Congress shall pass the first law, and it's a small house."
+    of_old, of_plain = wsdengine.Disambiguator(db=wordnet).pipe([old, plain])
+    assert all(old[row.start_char : row.end_char] == row.word for row in of_old)
+    assert [(row.sense_key, row.confidence) for row in of_old] == [
+        (row.sense_key, row.confidence) for row in of_plain
+    ]
 
 
 def test_an_acronym_has_no_row_where_the_passage_gives_it_another_meaning(wordnet):

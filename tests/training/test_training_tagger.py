@@ -3,6 +3,7 @@
 import importlib.util
 import json
 import lzma
+import re
 from types import SimpleNamespace
 
 import pytest
@@ -19,9 +20,14 @@ SEMCOR = [
     "Mice/mouse/NOUN ate/eat/VERB a//DET hot_dog/hot_dog/NOUN .//.",
     "They//PRON keep/keep/VERB the//DET thing//PRON .//.",
 ]
-MASC = "The_DT river_NN is_VBZ cold_JJ ._.\nWe_PRP keep_VBP money_NN ._.\n"
+KEY_DIGITS = {"NOUN": "1", "VERB": "2", "ADJ": "[35]", "ADV": "4"}
 TEST_SENTENCE = "He fished from the bank all day."
-PLAIN = f"The dog ran off. The company keeps loans in Turkey.\n\n{TEST_SENTENCE}"
+# A word must come five times to be among the tagger's words, and repeated sentences count once.
+PLAIN = " ".join(f"The dog ran off {number} times." for number in range(6))
+OVERLAPPING = "\n\n".join(TEST_SENTENCE.replace(".", "!" * marks) for marks in range(1, 7))
+SET_ASIDE = " ".join(f"The bank has {number} vaults." for number in range(6))
+LABELLED = "They met Bank at noon."
+WRITTEN = "# A comment.\nThe river/n is cold/a.\nRiver/N sells/v loans.\n"
 
 
 def wordnet():
@@ -29,7 +35,7 @@ def wordnet():
     nouns = "".join(
         f'<LexicalEntry id="tiny-{name}-n"><Lemma writtenForm="{name.replace("_", " ")}" '
         f'partOfSpeech="n"/><Sense id="tiny-{name}-land" synset="tiny-land" '
-        f'dc:identifier="{name}%1:17:00::"/></LexicalEntry>'
+        f'dc:identifier="{name}%1:17:00::"><Count>5</Count></Sense></LexicalEntry>'
         for name in ("run", "dog_run")
     )
     return wordnets.english().replace("<Synset ", f"{nouns}<Synset ", 1)
@@ -45,8 +51,9 @@ def semcor():
             for word, lemma, tag in (token.split("/") for token in sentence.split()):
                 element = "instance" if lemma else "wf"
                 attributes = f'id="t{len(xml)}" lemma="{lemma}" pos="{tag}"'
-                if lemma == "dog":
-                    keys.append(f"t{len(xml)} {wordnets.key('dog', 'dog')}\n")
+                if lemma:
+                    pattern = rf'identifier="({lemma}%{KEY_DIGITS[tag]}[^"]*)"'
+                    keys.append(f"t{len(xml)} {re.search(pattern, wordnet())[1]}\n")
                 xml.append(f"<{element} {attributes}>{word.replace('_', ' ')}</{element}>")
             xml.append("</sentence>")
         xml.append("</text>")
@@ -59,11 +66,28 @@ def write_data(folder):
     training_data.write_data(folder)
     (folder / "lexicons/omw-en-2.0.xml.xz").write_bytes(lzma.compress(wordnet().encode()))
     training_data.write_archive(folder / "training/semcor.tar.xz", semcor())
-    training_data.write_archive(folder / "training/masc-pos.tar.xz", {"a.txt": MASC * 6})
-    records = [{"source": "oanc", "text": PLAIN}] * 6
-    records.append({"source": "wikipedia", "text": "This sentence must be shared alike."})
+    texts = PLAIN, OVERLAPPING, SET_ASIDE, LABELLED
+    records = [{"source": "oanc", "text": text} for text in texts]
     lines = "".join(json.dumps(record) + "\n" for record in records)
     (folder / "text/plain.jsonl.xz").write_bytes(lzma.compress(lines.encode()))
+
+
+def write_labels(folder):
+    """Stand-ins for training/data/labels and for the sentences written for the tagger."""
+    from training.data.modern import text_digest
+
+    folder.mkdir()
+    place, key = "document\tfrom\tto\tstart\tend", wordnets.key("bank", "lender")
+    files = {
+        "uses-0.tsv": f"{place}\tlemma\tpos\tsenses\twhy\tdrawn\n"
+        f"{text_digest(LABELLED)}\t0\t22\t9\t13\tbank\tn\t\tname\trandom\n",
+        "examples.tsv": f"senses\ttext\n{key}\tThe [bank] is shut.\n",
+        "test.tsv": f"half\tkind\t{place}\tright\tnear\n"
+        f"test\tnews\t{text_digest(SET_ASIDE)}\t0\t8\t4\t8\t{key}\t\n",
+        "sentences.txt": WRITTEN,
+    }
+    for name, text in files.items():
+        (folder / name).write_text(text)
 
 
 @pytest.fixture(scope="module")
@@ -76,14 +100,19 @@ def trained(tmp_path_factory):
 
     folder = tmp_path_factory.mktemp("tagger")
     write_data(folder / "data")
+    write_labels(folder / "labels")
     word_vectors = training_data.write_encoder(folder / "vectors", "bert")
 
-    def train(output, teacher="en_core_web_sm"):
+    def train(output):
         with pytest.MonkeyPatch.context() as patch:
             patch.setenv("WN_DATA_DIR", str(folder / "wn"))
             patch.setattr("training.tagger.pipeline.WORD_VECTORS", word_vectors)
             patch.setattr("training.tagger.pipeline.SENTENCES_A_STEP", 8)
-            patch.setattr("training.tagger.teacher.PIPELINE", teacher)
+            patch.setattr("training.tagger.pipeline.EPOCHS", 25)
+            patch.setattr("training.tagger.teacher.PIPELINE", "en_core_web_sm")
+            patch.setattr("training.data.modern.LABELS", folder / "labels")
+            written = folder / "labels/sentences.txt"
+            patch.setattr("training.tagger.own_labels.SENTENCES_FILE", written)
             build(folder / "data", folder / output, Part.TAGGER, folder / "work", Recipe())
         return folder / output / "tagger"
 
@@ -95,6 +124,7 @@ def test_the_tagger_has_learned_its_labels(trained, tmp_path, monkeypatch):
     wsdengine.load_lexicon(tmp_path / "wordnet.xml", db="a.db")
     monkeypatch.setattr("wsdengine.text.tagging.tagger._FOLDER", trained.model)
     text = "The dogs run quickly. The run is cold. Mice ate a hot dog. They keep the thing."
+    text += " They met Bank at noon."
     with wsdengine.Disambiguator(db="a.db", method="first-sense") as disambiguator:
         found = [f"{word.lemma}/{word.pos}" for word in disambiguator(text)]
     assert ", ".join(found) == (
@@ -102,16 +132,20 @@ def test_the_tagger_has_learned_its_labels(trained, tmp_path, monkeypatch):
     )
 
 
-def test_no_test_sentence_or_share_alike_text_is_trained_on(trained):
+def test_no_test_sentence_or_document_is_trained_on(trained):
     words = (trained.model / "words.txt").read_text().split()
     assert "off" in words
     assert "fished" not in words
-    assert "alike" not in (trained.work / "tagger-teacher.jsonl").read_text()
+    assert "vaults" not in words
 
 
 def test_a_repeat_resumes_from_the_checkpoints(trained):
-    stamp = (trained.work / "tagger.pt").stat().st_mtime_ns
-    again = trained.train("again", teacher="no such pipeline")
-    assert (trained.work / "tagger.pt").stat().st_mtime_ns == stamp
+    def stamps():
+        return {path: path.stat().st_mtime_ns for path in trained.work.glob("tagger-*")}
+
+    before = stamps()
+    again = trained.train("again")
+    assert len(before) == 2
+    assert stamps() == before
     assert (again / "words.txt").read_text() == (trained.model / "words.txt").read_text()
     assert (again / "layers.onnx").exists()

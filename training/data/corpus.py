@@ -36,6 +36,18 @@ def _all_words(data: Path, name: str, inventory: Inventory) -> list[Sentence]:
     return list(labelled.all_words(name, xml, key, inventory))
 
 
+def read_test_texts(data: Path, inventory: Inventory) -> list[str]:
+    """The sentences of ALL and of the lexical sample."""
+    texts = [sentence.text for sentence in _all_words(data, "ALL", inventory)]
+    sample = data / "senseval2-lexical-sample/eng-lex-samp.evaluation.xml"
+    texts += [
+        re.sub(r"<[^>]*>", " ", line)
+        for line in sample.read_text("latin-1").splitlines()
+        if "<head>" in line
+    ]
+    return texts
+
+
 def read_corpus(data: Path, inventory: Inventory) -> Corpus:
     semcor = list(labelled.semcor(data / "training/semcor.tar.xz", inventory))
     train = [sentence for sentence in semcor if not is_held_out(sentence.document)]
@@ -50,13 +62,7 @@ def read_corpus(data: Path, inventory: Inventory) -> Corpus:
     train += glosses
     train += labelled.definitions(inventory, sorted(set(inventory.ambiguous) - defined))
 
-    tests = [sentence.text for sentence in _all_words(data, "ALL", inventory)]
-    sample = data / "senseval2-lexical-sample/eng-lex-samp.evaluation.xml"
-    tests += [
-        re.sub(r"<[^>]*>", " ", line)
-        for line in sample.read_text("latin-1").splitlines()
-        if "<head>" in line
-    ]
+    tests = read_test_texts(data, inventory)
     clean = labelled.without_overlap(train, tests)
     log.info("dropped %d sentences that overlap a test set", len(train) - len(clean))
     log.info("labels: %s", Counter(s.source for s in clean for _ in s.targets))

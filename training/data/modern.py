@@ -81,6 +81,11 @@ def is_set_aside(document: SourceDocument) -> bool:
     return document.digest in _test_documents(LABELS)
 
 
+def is_held_out(excerpt: str) -> bool:
+    """One in thirty of the labelled excerpts is kept for tuning. `excerpt` is its text."""
+    return int(text_digest(excerpt), 16) % 30 == 0
+
+
 @cache
 def _test_documents(labels: Path) -> frozenset[str]:
     return frozenset(row["document"] for row in _rows(labels / "test.tsv"))

@@ -6,17 +6,16 @@ words and ignore the sentence.
 
 import random
 from collections import defaultdict
-from dataclasses import replace
 from itertools import pairwise
 
-from training.tagger.data import Tagged, Word
 from training.tagger.noise import present_tense
 from training.tagger.targets import ParticleVerbs
+from training.tagger.words import Tagged, Word
 from wsdengine.records import Kind
 from wsdengine.text.english.morphology import NOUN, POS, VERB
 from wsdengine.text.entry_index import EntryIndex
 
-_SHARE_CHANGED = 0.2
+_SHARE_CHANGED, _SHARE_WITH_PARTICLE = 0.15, 0.6
 _LEAST_VERB_WEIGHT = 5
 _OBJECT_TAGS = ("DT", "PRP$", "JJ", "NN", "NNS", "NNP")
 
@@ -48,14 +47,25 @@ class Contrasts:
                     self._forms[following.text, verb.tag].append(verb)
 
     def changed(self, sentence: Tagged) -> Tagged:
-        if not sentence.words[0].tag or self._rng.random() > _SHARE_CHANGED:
+        # Particles are rare, so a sentence that has one is changed more often.
+        has_particle = any(word.tag == "RP" for word in sentence.words)
+        share = _SHARE_WITH_PARTICLE if has_particle else _SHARE_CHANGED
+        if not sentence.words[0].tag or self._rng.random() > share:
             return sentence
-        changes = [self._clause, self._compound, self._plain_preposition, _separated_particle]
-        places = [(change, at) for change in changes for at in range(len(sentence.words) - 1)]
+        changes = {
+            "NN": [self._clause, self._compound],
+            "VB": [self._plain_preposition, _separated_particle],
+        }
+        places = [
+            (change, at)
+            for at, word in enumerate(sentence.words[:-1])
+            for change in changes.get(word.tag[:2], ())
+        ]
         self._rng.shuffle(places)
+        places.sort(key=lambda place: place[0] is not _separated_particle)
         for change, at in places:
             if words := change(sentence.words, at):
-                return Tagged(words)
+                return sentence._replace(words=words)
         return sentence
 
     def _clause(self, words: list[Word], at: int) -> list[Word] | None:
@@ -65,8 +75,8 @@ class Contrasts:
             return None
         first, second = self._rng.choice(self._noun_and_verb)
         clause = [
-            replace(subject, text=first),
-            present_tense(replace(verb, lemma=second), is_plural=False),
+            subject._replace(text=first, classes=(NOUN,)),
+            present_tense(verb._replace(lemma=second), is_plural=False),
         ]
         return words[:at] + clause + words[at + 2 :]
 
@@ -85,7 +95,8 @@ class Contrasts:
         forms = self._forms.get((following.text, verb.tag))
         if not forms or following.tag != "IN":
             return None
-        return [*words[:at], self._rng.choice(forms), *words[at + 1 :]]
+        other = self._rng.choice(forms)
+        return [*words[:at], verb._replace(text=other.text, lemma=other.lemma), *words[at + 1 :]]
 
 
 def _separated_particle(words: list[Word], at: int) -> list[Word] | None:
@@ -98,4 +109,5 @@ def _separated_particle(words: list[Word], at: int) -> list[Word] | None:
     goes_on = end < len(words) and words[end].text in ("of", "-", "'s")
     if not words[end - 1].tag.startswith("NN") or goes_on:
         return None
-    return [*words[: at + 1], *words[at + 2 : end], words[at + 1], *words[end:]]
+    particle = words[at + 1]._replace(touches_next=True)
+    return [*words[: at + 1], *words[at + 2 : end], particle, *words[end:]]

@@ -15,6 +15,7 @@ from wsdengine.text.tagging.vocabulary import HASHED_ROWS
 WIDTH = 96
 LAYER_STEPS = (*STEPS, *STEPS)
 """How far each layer looks to either side."""
+REACH = sum(LAYER_STEPS)
 
 WORD_DROPOUT = 0.07
 """How often a word is hidden, so that the tagger learns to do without it."""
@@ -39,30 +40,35 @@ class Network(nn.Module):
 
     def states(self, given: TaggerInput) -> list[torch.Tensor]:
         """What goes into each layer, and then into the output."""
-        rows = torch.from_numpy(given.rows[given.row_of_token])
+        used, row_of_token = np.unique(given.row_of_token, return_inverse=True)
+        rows = torch.from_numpy(given.rows[used])
         if self.training:
             rows[torch.rand(len(rows)) < WORD_DROPOUT, 0] = HASHED_ROWS
-        state = self.embedding(rows) + self.project(self.pretrained[rows[:, 0]])
-        states = [functional.dropout(state, 0.2, self.training)]
-        for step, layer in zip(LAYER_STEPS, self.layers, strict=True):
-            padded = functional.pad(states[-1], (0, 0, 1, 0))
-            window = functional.embedding(torch.from_numpy(given.windows(step)), padded)
-            with loop.bfloat16():
-                change = layer(window.flatten(1)).relu()
-            states.append(states[-1] + change)
+        with loop.bfloat16():
+            embedded = self.embedding(rows) + self.project(self.pretrained[rows[:, 0]])
+            embedded = functional.dropout(embedded, 0.15, self.training)
+            state = embedded.index_select(0, torch.from_numpy(row_of_token))
+            states = [state.to(loop.fastest_dtype("cpu"))]
+            for step, layer in zip(LAYER_STEPS, self.layers, strict=True):
+                # Rolling is far quicker to train than gathering, and gives the same windows.
+                state = states[-1]
+                is_inside = torch.from_numpy(given.windows(step) != 0).to(state.dtype)
+                before = state.roll(step, 0) * is_inside[:, :1]
+                after = state.roll(-step, 0) * is_inside[:, 2:]
+                states.append(state + layer(torch.cat([before, state, after], 1)).relu())
         return states
 
     def forward(self, given: TaggerInput) -> torch.Tensor:
-        scores: torch.Tensor = self.output(self.states(given)[-1])
+        scores: torch.Tensor = self.output(self.states(given)[-1].float())
         return scores
 
 
 def export(network: Network, sample: TaggerInput, folder: Path) -> None:
     """Write the network in int8. The sample fixes the scales, so no answer depends on its batch."""
     with torch.no_grad():
-        sizes = [state.abs().numpy() for state in network.states(sample)]
+        sizes = [state.abs().float().numpy() for state in network.states(sample)]
+        table = network.embedding.weight + network.project(network.pretrained)
     scales = [np.float32(np.quantile(size, _SHARE_NOT_CLIPPED) / 127) for size in sizes]
-    table = (network.embedding.weight + network.project(network.pretrained)).half()
     _export_embedding(table, sample.rows.shape[1], folder / "embedding.onnx")
     _export_layers(network, scales, folder / "layers.onnx")
 
@@ -71,16 +77,17 @@ def _export_embedding(table: torch.Tensor, features: int, path: Path) -> None:
     """The sum of each token's rows. Taken a feature at a time, they stay in the cache."""
     graph = Graph()
     by_feature = graph.op("Transpose", graph.input("rows", INT32, ["tokens", features]))
-    stored_once = graph.op("Identity", table)
+    scales = table.abs().amax(0) / 127
+    stored_once = graph.op("Identity", (table / scales).round().to(torch.int8))
 
     def vectors(feature: int) -> str:
-        halves = graph.op("Gather", stored_once, graph.op("Gather", by_feature, feature))
-        return graph.op("Cast", halves, to=FLOAT)
+        as_bytes = graph.op("Gather", stored_once, graph.op("Gather", by_feature, feature))
+        return graph.op("Cast", as_bytes, to=FLOAT)
 
     total = vectors(0)
     for feature in range(1, features):
         total = graph.op("Add", total, vectors(feature))
-    graph.save(total, path)
+    graph.save(graph.op("Mul", total, scales), path)
 
 
 def _export_layers(network: Network, scales: list[np.float32], path: Path) -> None:

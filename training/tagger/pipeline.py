@@ -1,43 +1,37 @@
-"""Train the tagger on SemCor, MASC and a teacher's tags, restyled as everyday text."""
+"""Train the tagger on SemCor, a teacher's tags and our own labels, restyled as everyday text."""
 
+import gc
 import random
 from collections import Counter
+from itertools import cycle
 from pathlib import Path
 
-import numpy as np
 import torch
 from torch.nn import functional
 from transformers import AutoModel, AutoTokenizer
 
-from training import loop
-from training.data import labelled
-from training.data.inventory import Inventory
-from training.tagger import data as tagger_data
-from training.tagger import teacher as tagger_teacher
+from training import checkpoints, loop
+from training.data import modern
+from training.tagger import own_labels, teacher
 from training.tagger.contrasts import Contrasts
-from training.tagger.data import Tagged
+from training.tagger.lexicon import TrainingLexicon
 from training.tagger.network import Network, export
 from training.tagger.noise import WITHOUT_APOSTROPHE, Noise
+from training.tagger.sources import Sources, read_sources
 from training.tagger.targets import UNKNOWN, ExampleMaker, Examples, particle_verbs
-from wsdengine.records import Kind
-from wsdengine.text.english.morphology import NOUN, fold, regular_bases
-from wsdengine.text.entry_index import Entry, EntryIndex, build_index
-from wsdengine.text.tagging.features import CLASSES, IS_INFLECTED, IS_MULTIWORD
+from training.tagger.words import Tagged
+from wsdengine.api.opening import lexicon_only
+from wsdengine.records import no_progress
+from wsdengine.text.english.morphology import fold
+from wsdengine.text.tagging import features, vocabulary
+from wsdengine.text.tagging.features import CLASSES, IS_INFLECTED, MULTIWORD, NAME
 from wsdengine.text.tagging.vocabulary import HASHED_ROWS, Vocabulary
 
 WORD_VECTORS = "sentence-transformers/all-MiniLM-L6-v2"
-EPOCHS = 13
-SENTENCES_A_STEP = 128
-
-
-def entry_index(inventory: Inventory) -> EntryIndex:
-    entries = {}
-    for number, ((lemma, pos), senses) in enumerate(inventory.content.entries.items()):
-        kinds = int(np.bitwise_or.reduce([sense.kind for sense in senses]))
-        weight = sum(sense.count + 1 for sense in senses)
-        entries[lemma, pos] = Entry(number, lemma, pos, kinds, weight)
-    forms = [(form, entries[entry].id) for form, entry in inventory.content.forms]
-    return EntryIndex(build_index(list(entries.values()), forms), regular_bases)
+EPOCHS = 6
+SENTENCES_A_STEP = 256
+_WRITTEN_REPEATS = 6  # in each epoch
+_IMPOSSIBLE = -1e4
 
 
 def known_words(sentences: list[Tagged]) -> tuple[list[str], torch.Tensor]:
@@ -47,6 +41,7 @@ def known_words(sentences: list[Tagged]) -> tuple[list[str], torch.Tensor]:
         fold(part)
         for sentence in sentences
         for word in sentence.words
+        if len(word.classes) < CLASSES
         for part in word.text.split()
     )
     frequent = {word for word, count in counts.items() if count > 4} | WITHOUT_APOSTROPHE
@@ -60,83 +55,112 @@ def known_words(sentences: list[Tagged]) -> tuple[list[str], torch.Tensor]:
     return words, table
 
 
-def everyday_nouns(index: EntryIndex) -> list[str]:
-    is_everyday = (index.kinds[:-1] == Kind.COMMON) & (index.weights[:-1] > 3) & (index.pos == NOUN)
-    lemmas = (index.lemmas[entry] for entry in np.flatnonzero(is_everyday))
-    return [lemma for lemma in lemmas if lemma.isalpha()]
-
-
-def schedule(
-    semcor: list[Tagged], masc: list[Tagged], taught: list[Tagged], rng: random.Random
-) -> list[list[Tagged]]:
-    """Each step's sentences. Other taggers' tags bring breadth; SemCor's conventions prevail."""
+def schedule(sources: Sources, rng: random.Random) -> list[list[Tagged]]:
+    """Each step's sentences. The teacher brings breadth, and the better labels prevail later."""
     steps = []
     for epoch in range(EPOCHS):
         is_early = epoch < EPOCHS / 2
-        mix = semcor + rng.sample(masc, len(masc) // (3 if is_early else 6))
-        mix += rng.sample(taught, len(taught) * (6 if is_early else 3) // 8)
+        mix = sources.written * _WRITTEN_REPEATS
+        for sentences, share in (
+            (sources.taught, 0.8 if is_early else 0.6),
+            (sources.semcor, 0.7 if is_early else 1),
+            (sources.uses, 0.4 if is_early else 0.6),
+        ):
+            mix += rng.sample(sentences, round(share * len(sentences)))
         rng.shuffle(mix)
         steps += [mix[at : at + SENTENCES_A_STEP] for at in range(0, len(mix), SENTENCES_A_STEP)]
     return steps
 
 
-def scored(model: Network, examples: Examples) -> tuple[torch.Tensor, torch.Tensor]:
-    """The model's scores, and the targets."""
-    return model(examples.given), torch.from_numpy(examples.targets)
+def mean_loss(scores: torch.Tensor, examples: Examples) -> torch.Tensor:
+    """Where several classes or verdicts are right, their probabilities count together."""
+    targets = torch.from_numpy(examples.targets)
+    verdicts = _offered_verdicts(scores, examples)
+    losses = _surprise(scores[:, :CLASSES], targets[:, :CLASSES])
+    losses += _surprise(verdicts, targets[:, MULTIWORD])
+    answers = targets[:, IS_INFLECTED:]
+    losses += functional.binary_cross_entropy_with_logits(
+        scores[:, IS_INFLECTED:], answers.float(), (answers != UNKNOWN).float(), reduction="none"
+    ).sum(1)
+    return (losses * torch.from_numpy(examples.weights)).mean()
 
 
-def mean_loss(scores: torch.Tensor, targets: torch.Tensor) -> torch.Tensor:
-    classes = scores[:, :CLASSES].log_softmax(1).masked_fill(targets[:, :CLASSES] == 0, -1e4)
-    is_known = targets[:, CLASSES:] != UNKNOWN
-    answers = functional.binary_cross_entropy_with_logits(
-        scores[:, CLASSES:][is_known], targets[:, CLASSES:][is_known], reduction="sum"
+def _offered_verdicts(scores: torch.Tensor, examples: Examples) -> torch.Tensor:
+    is_offered = torch.from_numpy(examples.verdicts_offered)
+    return scores[:, MULTIWORD].masked_fill(~is_offered, _IMPOSSIBLE)
+
+
+def _surprise(scores: torch.Tensor, is_right: torch.Tensor) -> torch.Tensor:
+    return scores.logsumexp(1) - scores.masked_fill(is_right == 0, _IMPOSSIBLE).logsumexp(1)
+
+
+def accuracies(scores: torch.Tensor, examples: Examples) -> str:
+    targets = torch.from_numpy(examples.targets).float()
+    classes = targets.gather(1, scores[:, :CLASSES].argmax(1, True))
+    chosen = _offered_verdicts(scores, examples).argmax(1, True)
+    verdicts = targets[:, MULTIWORD].gather(1, chosen)[examples.verdicts_offered.sum(1) > 1]
+    return f"held out: class {classes.mean():.4f}, multiword {verdicts.mean():.4f}"
+
+
+def train(data: Path, database: Path, tests: list[str], work: Path, output: Path) -> None:
+    """`database` holds WordNet. `tests` must not be learned from, and `work` keeps checkpoints."""
+    with lexicon_only(database, None, no_progress) as stored:
+        lexicon = TrainingLexicon(stored)
+    # The sources are millions of small tuples, which the collector would only scan again and again.
+    gc.disable()
+    try:
+        sources = read_sources(data, lexicon, tests, work)
+        gc.freeze()
+    finally:
+        gc.enable()
+    code = [*sorted(Path(__file__).parent.glob("*.py")), features, vocabulary, loop]
+    labels = [*sorted(modern.LABELS.glob("*.tsv")), own_labels.SENTENCES_FILE]
+    settings = (
+        WORD_VECTORS,
+        teacher.PIPELINE,
+        EPOCHS,
+        SENTENCES_A_STEP,
+        lexicon.classes_of_sense,
     )
-    return (answers - classes.logsumexp(1).sum()) / len(scores)
+    checkpoint = checkpoints.checkpoint_path(work, "tagger", *code, *labels, settings, tests)
+    fit(sources, lexicon, checkpoint, output)
 
 
-def accuracies(scores: torch.Tensor, targets: torch.Tensor) -> str:
-    right = targets.gather(1, scores[:, :CLASSES].argmax(1, True)).mean()
-    report = f"held out: class {right:.4f}"
-    for name, column in (("inflection", IS_INFLECTED), ("multiword", IS_MULTIWORD)):
-        is_known = targets[:, column] != UNKNOWN
-        right = ((scores[is_known, column] > 0) == targets[is_known, column]).float().mean()
-        report += f", {name} {right:.4f}"
-    return report
-
-
-def train(data: Path, inventory: Inventory, tests: list[str], work: Path, output: Path) -> None:
-    """`tests` are sentences that must not be learned from. `work` keeps checkpoints."""
+def fit(sources: Sources, lexicon: TrainingLexicon, checkpoint: Path, output: Path) -> None:
     torch.manual_seed(0)
     rng = random.Random(0)
-    teachers_tags = tagger_teacher.tagged_sentences(data / "text/plain.jsonl.xz", work)
-    taught = labelled.without_overlap(map(tagger_data.from_teacher, teachers_tags), tests)
-    masc = labelled.without_overlap(tagger_data.masc(data / "training/masc-pos.tar.xz"), tests)
-    semcor = labelled.without_overlap(
-        tagger_data.semcor(data / "training/semcor.tar.xz", inventory), tests
+    labelled = sources.semcor + sources.taught + sources.uses + sources.written * _WRITTEN_REPEATS
+    words, pretrained = known_words(labelled)
+    rows = {word: row for row, word in enumerate(words, HASHED_ROWS + 1)}
+    with_particles = particle_verbs(sources.taught)
+    with_supplement, without = (
+        ExampleMaker(Vocabulary(index, rows, forgets=False), with_particles)
+        for index in (lexicon.index, lexicon.wordnet_index)
     )
-    held_out = [sentence for sentence in semcor if sentence.held_out]
-    semcor = [sentence for sentence in semcor if not sentence.held_out]
-
-    words, pretrained = known_words(semcor + masc + taught)
-    index = entry_index(inventory)
-    vocabulary = Vocabulary(index, {word: row for row, word in enumerate(words, HASHED_ROWS + 1)})
-    with_particles = particle_verbs(taught)
-    maker = ExampleMaker(vocabulary, with_particles)
-    contrasts = Contrasts(index, taught, with_particles, rng)
-    noise = Noise(everyday_nouns(index), rng)
+    # The tagger sees what the lexicon offers, so it must meet the lexicon both ways.
+    makers = [with_supplement] * 4 + [without]
+    contrasts = Contrasts(lexicon.index, sources.taught, with_particles, rng)
+    first_words = (sentence.words[0] for sentence in sources.written)
+    opening_names = [word.text for word in first_words if word.classes == (NAME,)]
+    noise = Noise(lexicon, opening_names, rng)
     model = Network(pretrained)
 
-    def loss(sentences: list[Tagged]) -> torch.Tensor:
-        varied = [noise.restyled(contrasts.changed(sentence)) for sentence in sentences]
-        return mean_loss(*scored(model, maker.examples(varied)))
+    def varied(sentence: Tagged) -> Tagged:
+        # Our labels are of a word as it was written, and the words around it have none.
+        return sentence if sentence.weight > 1 else noise.restyled(contrasts.changed(sentence))
+
+    def loss(step: tuple[list[Tagged], ExampleMaker]) -> torch.Tensor:
+        sentences, maker = step
+        examples = maker.examples(list(map(varied, sentences)))
+        return mean_loss(model(examples.given), examples)
 
     def report() -> str:
-        return accuracies(*scored(model, maker.examples(held_out)))
+        examples = with_supplement.examples(sources.held_out)
+        return accuracies(model(examples.given), examples)
 
-    optimizer = torch.optim.AdamW(model.parameters(), lr=3e-3, weight_decay=0.05, fused=True)
-    steps = schedule(semcor, masc, taught, rng)
-    loop.fit(model, [optimizer], steps, loss, report, work / "tagger.pt", every=1000)
+    optimizer = torch.optim.AdamW(model.parameters(), lr=4e-3, weight_decay=0.05, fused=True)
+    steps = schedule(sources, rng)
+    loop.fit(model, [optimizer], list(zip(steps, cycle(makers))), loss, report, checkpoint, 1000)
     output.mkdir(parents=True, exist_ok=True)
-    sample = maker.examples([noise.restyled(sentence) for sentence in steps[0] + steps[1]]).given
-    export(model, sample, output)
+    export(model, with_supplement.examples(steps[0] + steps[1]).given, output)
     (output / "words.txt").write_text("\n".join(words), encoding="utf-8")

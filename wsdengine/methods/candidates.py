@@ -74,7 +74,7 @@ def _taken(columns: dict[str, np.ndarray], chosen: np.ndarray) -> dict[str, np.n
 
 
 def as_analysed(targets: Targets, senses: Senses) -> Candidates:
-    """The senses of each target's likeliest lemma that agree with its letter case."""
+    """The senses of each target's likeliest reading that agree with its letter case."""
     every = _senses_of(np.arange(len(targets)), targets.entry, senses)
     is_admitted = every.kind & targets.kinds[every.target] != 0
 
@@ -92,7 +92,10 @@ def as_analysed(targets: Targets, senses: Senses) -> Candidates:
 
 
 def with_alternatives(targets: Targets, senses: Senses) -> Candidates:
-    """Those of `as_analysed`, then the senses of the other letter case, then the second lemma's."""
+    """Those of `as_analysed`, then the senses of the other letter case, then the second reading's.
+
+    The second reading is another lemma, or the same word in another part of speech.
+    """
     is_open = np.isin(
         targets.letter_case, (LetterCase.SETTLED, LetterCase.ABBREVIATED), invert=True
     )

@@ -17,6 +17,8 @@ VERSION = 3
 """Raise it when `build_index` would give other arrays for the same lexicon."""
 
 NONE = -1
+EVERYDAY_WEIGHT = 4
+"""An entry with a lower weight was seen at most once or twice in WordNet's tagged text."""
 
 # The three variants of a word by which a multiword is matched.
 AS_WRITTEN, AS_PLURAL, AS_VERB_FORM = range(3)
@@ -92,7 +94,10 @@ def build_index(entries: list[Entry], forms: Iterable[tuple[str, int]]) -> dict[
 
 
 def _spellings(entries: list[Entry], forms: Iterable[tuple[str, int]]) -> list[_Spelling]:
-    """Where spellings collide the last one wins: the commonest, and a lemma over a form."""
+    """Every way of writing an entry. Where two are spelt alike, the one that should win is last.
+
+    A lemma wins over an irregular form, and otherwise the commoner entry wins.
+    """
     by_id = {entry.id: entry for entry in entries}
     verbs = {entry.lemma: entry.id for entry in entries if entry.pos == "v"}
     extra = [(form, verbs[lemma]) for form, lemma in _EXTRA_FORMS.items() if lemma in verbs]
@@ -113,7 +118,10 @@ def _entry_table(cells: dict[tuple[int, int], int], nodes: int) -> np.ndarray:
 
 
 class EntryIndex:
-    """`lemmas`, `pos`, `kinds` and `weights` are indexed by an entry's id."""
+    """Looks up the entries that a word or phrase may stand for.
+
+    The arrays `lemmas`, `pos`, `kinds` and `weights` are indexed by an entry's id.
+    """
 
     def __init__(
         self, arrays: Mapping[str, np.ndarray], regular_bases: Callable[[str, int], list[str]]
@@ -122,6 +130,7 @@ class EntryIndex:
         self.words = dict(zip(words, range(len(words)), strict=True))
         self.lemmas = unpack_strings(arrays["lemmas"])
         self.pos, self.kinds, self.weights = arrays["pos"], arrays["kinds"], arrays["weights"]
+        self.has_own_entries = bool((self.kinds & Kind.OWN).any())
         self._edge_keys, self._edge_nodes = arrays["edge_keys"], arrays["edge_nodes"]
         self._exact, self._irregular = arrays["exact"], arrays["irregular"]
         self._regular_bases = regular_bases

@@ -7,7 +7,11 @@ from typing import Protocol
 
 import numpy as np
 
+from wsdengine.records import Kind
 from wsdengine.text.entry_index import NONE
+
+CAPITALISED = Kind.PROPER | Kind.BODY
+"""The kinds of sense that are written with a capital, apart from individual people."""
 
 
 class LetterCase(IntEnum):
@@ -16,7 +20,7 @@ class LetterCase(IntEnum):
     SETTLED = 0
     """The lemma was given, or the word is a name. Only senses of the word's `kinds` compete."""
     SILENT = 1
-    """It begins a sentence or stands in a headline, where any word may have a capital."""
+    """Its case says nothing: it begins a sentence, say, or is a common noun with a capital."""
     LOWER = 2
     """It is in small letters, from a writer who uses capitals."""
     CARELESS = 3
@@ -31,7 +35,10 @@ class LetterCase(IntEnum):
 
 @dataclass(frozen=True)
 class Words:
-    """Offsets are into the analysed text. A word with `kinds` of 0 is context, not a target."""
+    """The content words of a text. Each array has a value per word.
+
+    Offsets are into the analysed text. A word whose `kinds` are 0 is only context, and gets no row.
+    """
 
     start: np.ndarray
     end: np.ndarray
@@ -40,17 +47,17 @@ class Words:
     """The kinds of sense that agree with how the word is written."""
     letter_case: np.ndarray
     certainty: np.ndarray
-    """The probability that the word has a sense, and that its span, lemma and tag are right."""
+    """The probability that the word has a sense, with this span and one of its two readings."""
     other_entry: np.ndarray
-    """A second lemma that the form allows, as "arms" allows "arm", or NONE."""
+    """A second reading, or NONE. It is another lemma, as "arms" has, or another part of speech."""
     other_share: np.ndarray
-    """The tagger's probability for the second lemma, out of the two."""
+    """The tagger's probability for the second reading, out of the two."""
 
     @classmethod
     def certain(
         cls, start: Sequence[int], end: Sequence[int], entry: Sequence[int], kinds: Sequence[int]
     ) -> "Words":
-        """Words that leave nothing open but their senses."""
+        """Words whose spans and entries are known for sure, as when they came with the text."""
         count = len(start)
         return cls(
             start=np.array(start, np.int64),

@@ -1,4 +1,4 @@
-"""How well a sense agrees with the word as it is written: in letter case, and in lemma."""
+"""How well a sense agrees with the word as it is written: in letter case, and in reading."""
 
 import numpy as np
 
@@ -15,7 +15,7 @@ _LEAST_SHARE = 0.01
 
 class Spelling(EvidenceSource):
     name = "spelling"
-    version = 2
+    version = 3
     # Held-out text has too few such words to fit these alone. So each lies between its fitted
     # value and the one that everyday sentences need.
     default_weights = {
@@ -24,6 +24,8 @@ class Spelling(EvidenceSource):
         "capital missing, as are all": -0.5,
         "capital not expected": -2.0,
         "capitals not expected": -2.5,
+        "name or common word": -1.0,
+        "part of speech": 1.0,
         "lemma": 1.0,
         "lemma as written": 1.2,
     }
@@ -49,10 +51,17 @@ class Spelling(EvidenceSource):
             "capital missing, as are all": differs & (case == LetterCase.CARELESS),
             "capital not expected": differs & (case == LetterCase.CAPITAL),
             "capitals not expected": (case == LetterCase.UPPER) & ~is_acronym,
+            # Where the case says nothing, the tagger's view of the word is left.
+            "name or common word": differs & (case == LetterCase.SILENT),
         }
         features = {name: flags.astype(float) for name, flags in disagreements.items()}
         share = np.maximum(batch.candidates.spread(batch.targets.other_share), _LEAST_SHARE)
-        features["lemma"] = np.where(batch.is_other_lemma, np.log(share / (1 - share)), 0)
+        # A second reading starts from the tagger's log odds for it against the first.
+        log_odds = np.where(batch.is_other_lemma, np.log(share / (1 - share)), 0)
+        pos = self.lexicon.index.pos
+        is_other_pos = pos[batch.entry] != batch.candidates.spread(pos[batch.targets.entry])
+        features["part of speech"] = log_odds * is_other_pos
+        features["lemma"] = log_odds * ~is_other_pos
         features["lemma as written"] = self._is_lemma_as_written(batch).astype(float)
         return features
 
@@ -63,7 +72,9 @@ class Spelling(EvidenceSource):
         """
         index, targets = self.lexicon.index, batch.targets
         as_written = np.full(len(targets), NONE)
-        has_rival = (targets.other_entry != NONE) & (index.pos[targets.entry] != VERB)
+        pos = index.pos[targets.entry]
+        has_rival = (targets.other_entry != NONE) & (index.pos[targets.other_entry] == pos)
+        has_rival &= pos != VERB
         for at in np.flatnonzero(has_rival).tolist():
             for entry in (targets.entry[at], targets.other_entry[at]):
                 if index.lemmas[entry] == targets.word[at].lower():

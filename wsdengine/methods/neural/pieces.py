@@ -9,8 +9,12 @@ from tokenizers import Regex, Tokenizer, normalizers, pre_tokenizers
 
 from wsdengine.text.segmenting.chunks import ChunkCache
 
-# The encoders learned from straight quotes, so every way of typing one must read the same.
-_QUOTES = {"'": "[’‘ʼ]", '"': "[“”]|``|''"}
+# The encoders learned from plain type. So every way of writing a quote must read the same, and so
+# must the long s and the ligatures of old books and PDFs.
+_PLAIN_TYPE = {
+    "'": "[’‘ʼ]", '"': "[“”]|``|''", "s": "ſ", "st": "[ﬅﬆ]",
+    "ff": "ﬀ", "fi": "ﬁ", "fl": "ﬂ", "ffi": "ﬃ", "ffl": "ﬄ",
+}  # fmt: skip
 
 
 class Spans(NamedTuple):
@@ -47,7 +51,7 @@ class PieceSplitter:
         tokenizer.no_padding()
         tokenizer.no_truncation()
         tokenizer.encode_special_tokens = True  # "[SEP]" in a user's text is text.
-        steps = [normalizers.Replace(Regex(typed), plain) for plain, typed in _QUOTES.items()]
+        steps = [normalizers.Replace(Regex(typed), plain) for plain, typed in _PLAIN_TYPE.items()]
         if tokenizer.normalizer:
             steps.append(tokenizer.normalizer)
         tokenizer.normalizer = normalizers.Sequence(steps)

@@ -10,8 +10,8 @@ import numpy as np
 from wsdengine.records import Kind
 from wsdengine.text.english.morphology import NOUN
 from wsdengine.text.english.stopwords import word_set
-from wsdengine.text.entry_index import NONE, EntryIndex
-from wsdengine.text.tagging.features import Style, TokenisedText
+from wsdengine.text.entry_index import EVERYDAY_WEIGHT, NONE, EntryIndex
+from wsdengine.text.tagging.features import PROPER, Style, TokenisedText
 from wsdengine.text.tagging.surroundings import Surroundings
 from wsdengine.text.tagging.units import Units
 from wsdengine.text.tagging.vocabulary import Flag
@@ -22,15 +22,18 @@ _LONGEST_ACRONYM = 5
 _MANY_ACRONYMS = 3
 
 
-def silence(text: TokenisedText, around: Surroundings, index: EntryIndex, units: Units) -> None:
-    """In a paper, "CI" is no curie, "HAT" is no hat, and "LPS" are no records."""
+def drop(text: TokenisedText, around: Surroundings, index: EntryIndex, units: Units) -> None:
+    """Drop the acronyms that a passage defines itself, and short ones among many unknown ones.
+
+    In a paper, "CI" is not the curie, and "LPS" are not records.
+    """
     tokens = text.tokens
     at = np.flatnonzero(tokens.has(Flag.CAPITAL) & (tokens.end - tokens.start <= _LONGEST_ACRONYM))
     at = at[(units.entry[at] != NONE) & (units.last[at] == at)]
     if not len(at):
         return
     kinds = index.kinds[units.entry[at]]
-    is_noun = (units.label[at] == NOUN) | (kinds & Kind.COMMON == 0)
+    is_noun = np.isin(units.label[at], (NOUN, PROPER)) | (kinds & Kind.COMMON == 0)
     at = at[is_noun & (kinds & Kind.OWN == 0) & ~around.is_among(at, _EVERYDAY_ACRONYMS)]
 
     is_acronym = tokens.has(Flag.UPPER) & (text.style != Style.HEADLINE)
@@ -42,6 +45,11 @@ def silence(text: TokenisedText, around: Surroundings, index: EntryIndex, units:
     is_made_up &= is_ordinary_word | is_plural | has_two_letters
     # The plural of a symbol has a small "s", so "TLS" is never thallium.
     is_made_up |= is_acronym[at] & is_plural & (index.kinds[units.entry[at]] & Kind.COMMON == 0)
+
+    # A rare string of two or three letters is seldom the obscure body that the lexicon lists.
+    is_obscure = (index.kinds[units.entry[at]] == Kind.BODY) & ~tokens.has(Flag.FAMILIAR)[at]
+    is_obscure &= tokens.has(Flag.SHORT)[at] & (index.weights[units.entry[at]] < EVERYDAY_WEIGHT)
+    is_made_up |= is_acronym[at] & is_obscure
 
     between_marks = at[text.of_previous(tokens.has(Flag.PUNCTUATION))[at] & text.continues[at]]
     redefined = [one for one in between_marks.tolist() if _is_redefined(one, text, around, units)]

@@ -13,7 +13,7 @@ def _pairs(text: str) -> dict[str, str]:
 # WordNet: "tho" is a Tai language, and "ur" a city.
 _INFORMAL = _pairs(
     """
-    bc=because bcs=because bcuz=because cuz=because coz=because tho=though altho=although u=you
+    bc=because bcs=because bcuz=because cuz=because coz=because tho=although altho=although u=you
     ya=you yall=you y'all=you ur=your til=until thru=through wat=what wut=what dat=that
     dis=this da=the em=them gonna=to tryna=to gotta=must hafta=must wanna=would imma=will
     pls=please plz=please thx=thanks ppl=people luv=love nite=night tonite=tonight tmrw=tomorrow

@@ -34,52 +34,15 @@ STOP_WORDS = FUNCTION_WORDS | word_set(
     """
 )
 
-# WordNet has these as adverbs or adjectives, which they are not before a noun phrase.
-PREPOSITIONS = word_set("in on by under above below after before between through within without")
 # Words that begin a new phrase or clause, and so end a verb's object.
 LINKS = word_set("to for with at from into by as than and or but if when because while who which")
 DETERMINERS = word_set("a an the this these those what which my your his her its our their thy")
-# Only a noun phrase can follow these, and only a verb can follow the next.
-ARTICLES = word_set("a an the my your its our their")
-BEFORE_VERBS = word_set(
-    "to i you we they he she it who which not n't can could may might must shall should will would"
-)
-DAYS_AND_MONTHS = word_set(
-    """
-    monday tuesday wednesday thursday friday saturday sunday mondays tuesdays wednesdays thursdays
-    fridays saturdays sundays weekdays weekends january february march april may june july august
-    september october november december
-    """
-)
 NUMBER_WORDS = word_set("one two three four five six seven eight nine ten eleven twelve")
-
-# These join a word with a hyphen, and do not mean there what they mean alone.
-PREFIXES = word_set(
-    """
-    auto anti pro post sub super ex mid semi multi micro macro mini bio geo eco inter intra extra
-    ultra meta mono bi tri poly pan para neo pseudo quasi hyper hypo trans cis counter vice mis dis
-    bis di ortho photo radio hydro electro
-    """
-)
-# These end a word after a number or a hyphen.
-SUFFIXES = word_set("fold wise 's")
 
 # Words that can stand between a phrasal verb's object and the end of its phrase.
 PARTICLES = word_set(
     "up down out off on in over away back around round about along through apart aside together"
 )
-
-# Phrases that work as one preposition, conjunction, pronoun or auxiliary, and get no sense.
-GRAMMAR_PHRASES = [
-    phrase.split()
-    for phrase in (
-        "in order to", "in order that", "in order for", "in order not", "as well as", "so as to",
-        "as long as", "as opposed to", "in spite of", "such as", "according to", "rather than",
-        "instead of", "each other", "one another", "due to", "about to", "up to", "other than",
-        "if not", "on it", "on that", "have n't", "has n't", "had n't", "do n't", "does n't",
-        "did n't",
-    )
-]  # fmt: skip
 
 # Words before a person's name that are no part of it.
 TITLES = word_set(

@@ -11,6 +11,8 @@ _IS_SPACE = np.array([chr(code).isspace() for code in range(0x3002)])
 
 
 class ChunkCache:
+    """Remembers the tokens of each chunk, which is a run of characters between spaces."""
+
     def __init__(self, split: Callable[[str], Iterable[tuple[int, int, int]]]) -> None:
         """`split` gives the (id, start, end) of each token in a chunk."""
         self._split = split
@@ -22,7 +24,7 @@ class ChunkCache:
 
     @property
     def is_full(self) -> bool:
-        """Owners start a new cache then, so that memory stays flat."""
+        """Whether it is time for its owner to start a new cache, so that memory stays flat."""
         return len(self._numbers) > _MAX_CHUNKS or self._characters > _MAX_CHARACTERS
 
     def split(self, text: str) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

@@ -21,7 +21,10 @@ _LINE_END_HYPHEN = re.compile(r"[\-‐\u00ad](?<=[^\W\d_].)([ \t]{0,3}\r?\n[ \t]
 
 
 def readable(text: str, sentence_starts: np.ndarray) -> str:
-    """The text with HTML tags blanked, `quoted code` unspaced, and broken words made whole."""
+    """The text with HTML tags blanked, `quoted code` unspaced, and broken words made whole.
+
+    The long s of old books becomes a plain one, which is all that any tagger has learned.
+    """
 
     def blanked(tag: re.Match[str]) -> str:
         return " " * len(tag[0])
@@ -35,7 +38,7 @@ def readable(text: str, sentence_starts: np.ndarray) -> str:
     def as_one_token(code: re.Match[str]) -> str:
         return "`" + _NOT_IN_NAME.sub("x", code[0][1:-1]) + "`"
 
-    text = _TAG.sub(blanked, text)
+    text = _TAG.sub(blanked, text.replace("ſ", "s"))
     text = _CODE_SPAN.sub(as_one_token, text)
     return _LINE_END_HYPHEN.sub(mended, text)
 

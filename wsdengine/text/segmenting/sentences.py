@@ -41,7 +41,7 @@ _NOT_SPACE = re.compile(r"\S|\Z")
 
 
 def paragraph_starts(text: str) -> list[int]:
-    """After blank lines, and after line breaks that are not mere wrapping."""
+    """Where paragraphs begin: after blank lines, and after line breaks that are not wrapping."""
     starts = []
     breaks = (match.end() for match in _BLANK_LINES.finditer(text))
     for start, end in pairwise([0, *breaks, len(text)]):
@@ -130,7 +130,7 @@ def _is_in_code(block: str, stop: int) -> bool:
 
 
 def _end_within_limits(text: str, start: int, end: int) -> int:
-    """`end`, or an earlier place to cut a sentence that is too long."""
+    """Where a sentence should end: at `end`, or earlier if it is too long."""
     if end - start <= 2 * MAX_SENTENCE_WORDS:
         return end
     limit = start + MAX_SENTENCE_CHARACTERS
@@ -142,7 +142,7 @@ def _end_within_limits(text: str, start: int, end: int) -> int:
 
 
 def _cut_before(text: str, start: int, limit: int) -> int:
-    """A place in the second half of a stretch: after a space, or else after punctuation."""
+    """Where to cut a long stretch: in its second half, after a space or else after a mark."""
     middle = (start + limit) // 2
     kept = _UP_TO_LAST_SPACE.match(text, middle, limit)
     kept = kept or _UP_TO_LAST_MARK.match(text, middle, limit)

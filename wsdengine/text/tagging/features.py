@@ -12,9 +12,19 @@ from wsdengine.text.entry_index import NONE, Matches
 from wsdengine.text.segmenting import markup
 from wsdengine.text.tagging.vocabulary import HASHED_ROWS, Flag, Tokens, Vocabulary, hashed
 
-# The tagger's classes follow the four parts of speech. Its last three outputs are yes-or-no.
-FUNCTION, PERSON, GROUP, PLACE, IS_INFLECTED, IS_MULTIWORD, IS_PARTICLE = range(4, 11)
-CLASSES, OUTPUTS = 8, 11
+# The tagger's outputs for a token. The first nine are classes, and begin with the four parts of
+# speech. NOUN is a noun in a sense that the lexicon writes in small letters.
+PROPER = 4  # a noun in a sense that the lexicon writes with a capital, such as Paris or Medicare
+PERSON = 5  # the name of a person whom the lexicon has
+STRANGER = 6  # the name of any other person
+NAME = 7  # any other name that the lexicon lacks, or code
+FUNCTION = 8  # a word that only serves the grammar, or a mark
+CLASSES = 9
+# Five more judge the multiword that may begin at the token: its part of speech, or APART if its
+# words only happen to stand together. The last two are yes-or-no.
+MULTIWORD, APART = slice(9, 14), 4
+IS_INFLECTED, IS_PARTICLE = 14, 15
+OUTPUTS = 16
 STEPS = (1, 2)
 """How far to either side a layer of the tagger may look."""
 
@@ -34,7 +44,8 @@ _POS_BITS = 1 << np.arange(len(POS))
 _BEGINS = np.array([hashed(f"b{bits}") for bits in range(16)])
 _ENDS = np.array([hashed(f"e{bits}") for bits in range(16)])
 _NO_MULTIWORD = hashed("m")
-_STYLES = np.array([[hashed(f"y{style}{case}") for case in "xX"] for style in Style])
+# For each style: a token with no capital, one with a capital, and a hyphen that joins two words.
+_STYLES = np.array([[hashed(f"y{style}{look}") for look in "xX-"] for style in Style])
 
 
 @dataclass
@@ -56,6 +67,7 @@ class TokenisedText:
         return result
 
     def of_previous(self, is_true: np.ndarray) -> np.ndarray:
+        """For each token, whether something is true of the one before it in its sentence."""
         result = np.zeros(len(is_true), bool)
         result[1:] = (is_true & self.continues)[:-1]
         return result
@@ -69,6 +81,7 @@ class TokenisedText:
 
     @cached_property
     def style(self) -> np.ndarray:
+        """The `Style` of each token's sentence."""
         tokens = self.tokens
         small_words = np.bincount(self.sentence, tokens.has(Flag.LOWER) & ~tokens.has(Flag.STOP))
         capitals = np.bincount(self.sentence, tokens.has(Flag.CAPITAL))
@@ -78,7 +91,10 @@ class TokenisedText:
 
 
 class TaggerInput(NamedTuple):
-    """Tokens with the same features share a row of them, so that it is embedded only once."""
+    """Each token's features, as numbers of the tagger's embeddings.
+
+    Tokens with the same features share one of the `rows`, so that it is embedded only once.
+    """
 
     rows: np.ndarray
     row_of_token: np.ndarray
@@ -99,11 +115,13 @@ class TaggerInput(NamedTuple):
 
 
 def tokenise(vocabulary: Vocabulary, text: str, sentence_starts: np.ndarray) -> TokenisedText:
+    """The tokens of a text, less its markup, each with the number of its sentence."""
     tokens = vocabulary.tokenise(markup.readable(text, sentence_starts))
     return TokenisedText(tokens, np.searchsorted(sentence_starts, tokens.start, "right") - 1)
 
 
 def possible_multiwords(vocabulary: Vocabulary, text: TokenisedText) -> Matches:
+    """Where the text is spelt like one of the lexicon's multiwords. Not all of these are real."""
     # The stop that ends a sentence is no part of "Mass." or "Ill.".
     is_final_stop = text.tokens.has(Flag.FULL_STOP) & ~text.continues
     kept = np.flatnonzero(~text.is_joining_hyphen & ~is_final_stop)
@@ -119,6 +137,7 @@ def possible_multiwords(vocabulary: Vocabulary, text: TokenisedText) -> Matches:
 
 
 def tagger_input(text: TokenisedText, multiwords: Matches, lemmas: list[str]) -> TaggerInput:
+    """Add to each token's own features its possible multiwords and its sentence's style."""
     tokens = text.tokens
     has_entry = multiwords.entries != NONE
     begins, ends = np.zeros((2, len(tokens)), np.int64)
@@ -127,9 +146,11 @@ def tagger_input(text: TokenisedText, multiwords: Matches, lemmas: list[str]) ->
     which = np.full(len(tokens), _NO_MULTIWORD)
     which[multiwords.first] = [hashed("m" + lemmas[entry]) for entry in entries.tolist()]
 
+    look = tokens.has(Flag.CAPITAL) + 2 * text.is_joining_hyphen
+
     all_in_one = np.ravel_multi_index(
-        (tokens.type, begins, ends, which, text.style),
-        (tokens.type.max() + 1, len(_BEGINS), len(_ENDS), HASHED_ROWS, len(Style)),
+        (tokens.type, begins, ends, which, text.style, look),
+        (tokens.type.max() + 1, len(_BEGINS), len(_ENDS), HASHED_ROWS, *_STYLES.shape),
     )
     distinct, row_of_token = np.unique(all_in_one, return_inverse=True)
     example = np.zeros(len(distinct), np.int64)
@@ -139,6 +160,6 @@ def tagger_input(text: TokenisedText, multiwords: Matches, lemmas: list[str]) ->
         _BEGINS[begins[example]],
         _ENDS[ends[example]],
         which[example],
-        _STYLES[text.style[example], tokens.has(Flag.CAPITAL)[example].astype(int)],
+        _STYLES[text.style[example], look[example]],
     ]
     return TaggerInput(np.column_stack(features).astype(np.int32), row_of_token, text.sentence)

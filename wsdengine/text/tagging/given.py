@@ -10,6 +10,7 @@ from wsdengine.text.words import Words
 
 
 def given_words(given: Sequence[GivenWord], index: EntryIndex) -> Words:
+    """Look each word up. One with no entry is kept as context, unless it is a stop word."""
     starts, ends, entries, kinds = [], [], [], []
     for number, word in enumerate(given):
         entry = _entry(word, index)

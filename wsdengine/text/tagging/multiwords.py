@@ -4,135 +4,92 @@ import numpy as np
 
 from wsdengine.records import Kind
 from wsdengine.text.english.morphology import ADJECTIVE, ADVERB, NOUN, VERB
-from wsdengine.text.entry_index import (
-    AS_PLURAL,
-    AS_VERB_FORM,
-    AS_WRITTEN,
-    NONE,
-    EntryIndex,
-    Matches,
-)
+from wsdengine.text.entry_index import AS_VERB_FORM, AS_WRITTEN, NONE, EntryIndex, Matches
 from wsdengine.text.tagging.features import (
-    FUNCTION,
-    IS_MULTIWORD,
+    APART,
     IS_PARTICLE,
+    MULTIWORD,
+    NAME,
     PERSON,
+    PROPER,
+    STRANGER,
+    Style,
     TokenisedText,
 )
+from wsdengine.text.tagging.readings import LEAST_RIVAL_SHARE
 from wsdengine.text.tagging.surroundings import Surroundings
 from wsdengine.text.tagging.tagger import logistic
 from wsdengine.text.tagging.units import Units
 from wsdengine.text.tagging.vocabulary import Flag
+from wsdengine.text.words import CAPITALISED
 
-# Log odds that overrule the tagger, or that are added to its own.
-_SURELY, _NEVER = 3.0, -30.0
-_BEFORE_ITS_NOUN = 4.0
-# These were chosen on held-out SemCor and semeval2007. SemCor leaves many real compounds apart,
-# such as "hot dog", so the tagger is too shy of joining nouns.
-_BY_POS = np.array([0.7, -0.7, 0, 0])
-_NOUN_AND_NOUN, _ADJECTIVE_AND_NOUN = 1.8, 0.9
-_WITHOUT_OBJECT = 2.5
+# Log odds that are added to the tagger's own. They were chosen on the tuning text.
+_COMPOUND, _CLAUSE = 2.2, -1.0
+_CAPITALS_MISSING = -5.0
+_WITHOUT_OBJECT = 1.5
 
-_LONGEST_OBJECT = 5
+_NOUNS_AND_NAMES = (NOUN, PROPER, PERSON, STRANGER, NAME)
+_SURELY = 0.95
+_LONGEST_OBJECT = 5  # tokens
 _SHORTEST_HALF = 3  # letters
 _OPEN_SPELLING_CERTAINTY = 0.85
 
 
 def join(
-    text: TokenisedText,
-    around: Surroundings,
-    matches: Matches,
-    scores: np.ndarray,
-    index: EntryIndex,
-    units: Units,
+    text: TokenisedText, matches: Matches, scores: np.ndarray, index: EntryIndex, units: Units
 ) -> None:
     """Make one unit of each real multiword. The words of a doubtful one lose certainty."""
     if not len(matches.first):
         return
-    first, last = matches.first, matches.last
+    first, last, entries = matches
+    every = np.arange(len(first))
+    verdicts = scores[first, MULTIWORD]
+    log_odds = np.clip(verdicts[:, :APART] - verdicts[:, APART:], -30, 30)
+    # SemCor leaves many real compounds apart, such as "hot dog", so the tagger is shy of them.
+    is_modifier = (units.label[first] == NOUN) | (units.label[first] == ADJECTIVE)
+    log_odds[is_modifier & (units.label[last] == NOUN), NOUN] += _COMPOUND
+    log_odds[units.label[last] == VERB, NOUN] += _CLAUSE
+    # The tagger cannot see that the lexicon writes "the Good Book" with capitals.
+    has_capital = text.tokens.has(Flag.CAPITAL)
+    is_small = ~has_capital[first] & ~has_capital[last] & (text.style[first] == Style.ORDINARY)
+    log_odds[is_small[:, None] & (index.kinds[entries] & Kind.COMMON == 0)] += _CAPITALS_MISSING
+    odds = np.exp(log_odds) * (entries != NONE)
+    pos = odds.argmax(1)
+    entry = entries[every, pos]
+    kinds = index.kinds[entry]
+    probability = odds.sum(1) / (1 + odds.sum(1))
+
+    # The tagger has seen few of the lexicon's names, and none of a user's own multiwords.
+    is_known_name = has_capital[first] & has_capital[last] & ~text.tokens.has(Flag.STOP)[first]
+    is_known_name &= kinds & (CAPITALISED | Kind.PERSON) != 0
     hyphens = np.cumsum(text.is_joining_hyphen)
     is_hyphenated = 2 * (hyphens[last] - hyphens[first]) == last - first
-    is_before_noun = text.of_next((units.label == NOUN) & text.tokens.has(Flag.KNOWN))[last]
-
-    ends = scores[first, :FUNCTION] + scores[last, :FUNCTION]
-    # "A follow-up" is a noun, though it ends as "follow up" does.
-    ends[is_hyphenated & text.tokens.has(Flag.PARTICLE)[last], VERB] += _NEVER
-    # Before a noun, "second hand" is no part of a clock.
-    ends[is_before_noun & (matches.entries[:, NOUN] != NONE), ADJECTIVE] += _BEFORE_ITS_NOUN
-    pos = np.where(matches.entries != NONE, ends, -np.inf).argmax(1)
-    entry = matches.entries[np.arange(len(pos)), pos]
-    kinds = index.kinds[entry]
-    has_capitals = text.tokens.has(Flag.CAPITAL)[first] & text.tokens.has(Flag.CAPITAL)[last]
-    begins_with_stop = text.tokens.has(Flag.STOP)[first]
-    is_known_name = has_capitals & (kinds & Kind.COMMON == 0) & ~begins_with_stop
-
-    score = scores[first, IS_MULTIWORD] + _BY_POS[pos]
-    ends_with_stop = text.tokens.has(Flag.STOP)[last]
-    is_compound = (pos == NOUN) & (units.label[last] == NOUN) & ~begins_with_stop & ~ends_with_stop
-    score[is_compound & (units.label[first] == NOUN)] += _NOUN_AND_NOUN
-    score[is_compound & (units.label[first] == ADJECTIVE)] += _ADJECTIVE_AND_NOUN
-    is_open_adjective = (pos == ADJECTIVE) & is_before_noun & ~begins_with_stop
-    score[is_open_adjective & ~ends_with_stop] += _BEFORE_ITS_NOUN
     is_sure = is_known_name | is_hyphenated | (kinds & Kind.OWN != 0)
-    score[is_sure] = np.maximum(score[is_sure], _SURELY)
-    score[_is_impossible(text, matches, pos, kinds, is_hyphenated)] = _NEVER
-    score[_is_clause(text, around, matches, entry, index)] = _NEVER
-    probability = logistic(score)
+    probability[is_sure] = np.maximum(probability[is_sure], _SURELY)
+    is_in_name = np.isin(units.label[[first, last]], (STRANGER, NAME)).all(0)
+    probability[is_in_name & ~is_sure] = 0
+    probability[(kinds == Kind.PERSON) & ~is_known_name] = 0
 
-    joined = _without_overlaps(matches, score > 0)
-    is_apart = score <= 0
+    is_real = probability > 0.5
     for end in (first, last):
-        np.multiply.at(units.certainty, end[is_apart], 1 - probability[is_apart])
+        np.multiply.at(units.certainty, end[~is_real], 1 - probability[~is_real])
 
-    is_word = (units.label[first] < PERSON) | (units.label[last] < PERSON) | is_known_name
-    label = np.where(is_word, pos, units.label[first])
-    units.label[first[joined]] = np.where(kinds == Kind.PERSON, PERSON, label)[joined]
+    label = np.where(is_known_name & (pos == NOUN), PROPER, pos)
+    is_person = np.isin(units.label[last], (PERSON, STRANGER)) | (kinds & CAPITALISED == 0)
+    label[is_known_name & is_person & (kinds & Kind.PERSON != 0)] = PERSON
+    joined = _without_overlaps(matches, is_real)
+    units.label[first[joined]] = label[joined]
     units.settle(first[joined], entry[joined], probability[joined])
     units.last[first[joined]] = last[joined]
     units.is_unit &= np.maximum.accumulate(np.append(-1, units.last[:-1])) < np.arange(len(scores))
 
-
-def _is_impossible(
-    text: TokenisedText,
-    matches: Matches,
-    pos: np.ndarray,
-    kinds: np.ndarray,
-    is_hyphenated: np.ndarray,
-) -> np.ndarray:
-    first, last, tokens = matches.first, matches.last, text.tokens
-    first_flags, last_flags = tokens.flags[first], tokens.flags[last]
-    is_two_word_noun = (pos == NOUN) & (last == first + 1)
-    is_uncapitalised_person = (kinds == Kind.PERSON) & (
-        first_flags & last_flags & Flag.CAPITAL == 0
-    )
-    # "The States" and "the City" are more often any states and any city.
-    is_the_noun = is_two_word_noun & (first_flags & Flag.DETERMINER != 0)
-    is_the_noun &= (kinds & Kind.COMMON == 0) & (last_flags & Flag.NOUN != 0)
-    # "Pick me up" is a noun only with its hyphens.
-    is_request = (pos == NOUN) & ~is_hyphenated & (last_flags & Flag.PARTICLE != 0)
-    is_request &= last > first + 1
-    # "Work on Sunday" says when, and not what is worked on.
-    is_when = (pos == VERB) & (last_flags & Flag.PREPOSITION != 0)
-    is_when &= text.of_next(tokens.has(Flag.DATE))[last]
-    return np.asarray(is_uncapitalised_person | is_the_noun | is_request | is_when)
-
-
-def _is_clause(
-    text: TokenisedText,
-    around: Surroundings,
-    matches: Matches,
-    entry: np.ndarray,
-    index: EntryIndex,
-) -> np.ndarray:
-    """Whether a plural is only matched by its singular: "cats sleep" is no "cat sleep"."""
-    first, last, tokens = matches.first, matches.last, text.tokens
-    is_clause = (index.pos[entry] == NOUN) & (last == first + 1)
-    is_clause &= tokens.variants[first, AS_PLURAL] != NONE
-    # "Attorneys general" ends in an adjective, and "runners up" in an adverb.
-    is_clause &= (tokens.exact[last, ADJECTIVE:] == NONE).all(1)
-    for match in np.flatnonzero(is_clause).tolist():
-        is_clause[match] = not index.lemmas[entry[match]].startswith(around.word(first[match]))
-    return np.asarray(is_clause)
+    # Its parts of speech compete, as those of a single word do.
+    total = odds.sum(1)
+    odds[every, pos] = 0
+    rival_share = odds.max(1) / total
+    doubtful = joined[rival_share[joined] >= LEAST_RIVAL_SHARE]
+    units.other_entry[first[doubtful]] = entries[doubtful, odds[doubtful].argmax(1)]
+    units.other_share[first[doubtful]] = rival_share[doubtful]
 
 
 def _without_overlaps(matches: Matches, is_real: np.ndarray) -> np.ndarray:
@@ -175,11 +132,9 @@ def join_separated_verbs(
     tokens = text.tokens
     if not tokens.has(Flag.PARTICLE).any():
         return
-    # In "paid the loan off early", "off" can be no preposition.
-    has_object = text.of_next(tokens.has(Flag.FUNCTION) & ~tokens.has(Flag.PUNCTUATION | Flag.LINK))
-    has_object |= text.of_next(tokens.has(Flag.DETERMINER) | (units.label == NOUN))
-    has_object |= text.of_next(units.label >= PERSON) | tokens.has(Flag.PREPOSITION)
-    score = scores[:, IS_PARTICLE] + np.where(has_object, 0, _WITHOUT_OBJECT)
+    # In "paid the loan off early", "off" has no object, and so can be no preposition.
+    begins_object = tokens.has(Flag.DETERMINER) | np.isin(units.label, _NOUNS_AND_NAMES)
+    score = scores[:, IS_PARTICLE] + np.where(text.of_next(begins_object), 0, _WITHOUT_OBJECT)
     is_particle = tokens.has(Flag.PARTICLE) & units.is_single & (score > 0)
     particle = np.flatnonzero(is_particle & ~text.of_next(text.is_joining_hyphen))
     if not len(particle):

@@ -24,7 +24,7 @@ _PLAIN = str.maketrans("\r\n\t\u00a0’", "    '")
 
 
 class SpacyPipeline:
-    """An installed pipeline or a folder that holds one. Nothing but its description is loaded."""
+    """A spaCy pipeline, given by its name or its folder. It is not loaded until `load`."""
 
     def __init__(self, name: str) -> None:
         try:

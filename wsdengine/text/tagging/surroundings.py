@@ -9,12 +9,15 @@ from wsdengine.text.tagging.vocabulary import Flag
 
 
 class Surroundings:
-    """Arguments called `at` are positions of tokens. Spellings are looked up one at a time."""
+    """Looks up a token's spelling and its passage, for the rules that need more than flags.
+
+    Arguments called `at` are positions of tokens.
+    """
 
     def __init__(self, text: TokenisedText, folded: list[str], passage_starts: np.ndarray) -> None:
         self._types, self._folded = text.tokens.type, folded
         self.passage = np.searchsorted(passage_starts, text.tokens.start, "right")
-        """A number per token."""
+        """For each token, the number of its passage."""
 
         words = np.flatnonzero(text.tokens.has(Flag.CAPITAL | Flag.LOWER))
         self.is_first_word = text.of_previous(text.tokens.has(Flag.OPENER))
@@ -30,9 +33,6 @@ class Surroundings:
 
     def is_among(self, at: np.ndarray, words: Container[str]) -> np.ndarray:
         return np.array([word in words for word in self.words(at)], bool)
-
-    def those_among(self, at: np.ndarray, words: Container[str]) -> np.ndarray:
-        return np.asarray(at[self.is_among(at, words)])
 
     def count_in_passage(self, counted: np.ndarray, at: np.ndarray) -> np.ndarray:
         """For each token of `at`, how many tokens of `counted` its passage has."""

@@ -1,4 +1,4 @@
-"""Run the shipped tagger."""
+"""Run the shipped tagger, a small network that scores each token's classes."""
 
 from itertools import pairwise
 
@@ -13,6 +13,7 @@ _TOKENS_A_CALL = 1024  # keeps the layers' states in the processor's cache
 
 
 def fingerprint() -> str:
+    """A digest of the tagger's files."""
     return runtime.fingerprint(_FOLDER, ("embedding.onnx", "layers.onnx", "words.txt"))
 
 
@@ -34,7 +35,7 @@ class Tagger:
         self.words = {word: row for row, word in enumerate(known_words(), HASHED_ROWS + 1)}
 
     def scores(self, given: TaggerInput) -> np.ndarray:
-        """A row per token. No sentence's scores depend on another sentence."""
+        """A row of outputs for each token. No sentence's scores depend on another sentence."""
         embedded = self._embedded(given.rows)
         windows = {step: given.windows(step) for step in STEPS}
         sentence_starts = np.flatnonzero(np.diff(given.sentence, prepend=-1))

@@ -14,7 +14,7 @@ import numpy as np
 from wsdengine.records import Kind
 from wsdengine.text.english import spellings, stopwords
 from wsdengine.text.english.morphology import NOUN, POS, fold
-from wsdengine.text.entry_index import NONE, EntryIndex
+from wsdengine.text.entry_index import EVERYDAY_WEIGHT, NONE, EntryIndex
 from wsdengine.text.segmenting import tokens
 from wsdengine.text.segmenting.chunks import ChunkCache
 from wsdengine.text.segmenting.markup import WORD_JOINER
@@ -42,14 +42,10 @@ class Flag:
     HYPHEN: Final = 1 << 10
     FULL_STOP: Final = 1 << 11
     OPENER: Final = 1 << 12  # a mark after which any word may have a capital
-    PREPOSITION: Final = 1 << 13
-    DETERMINER: Final = 1 << 14
-    PARTICLE: Final = 1 << 15
-    PREFIX: Final = 1 << 16
-    ABBREVIATION: Final = 1 << 17
-    LINK: Final = 1 << 18  # begins a new phrase or clause
-    DATE: Final = 1 << 19  # is a day or a month
-    NOUN: Final = 1 << 20  # can be a noun
+    DETERMINER: Final = 1 << 13
+    PARTICLE: Final = 1 << 14
+    ABBREVIATION: Final = 1 << 15
+    LINK: Final = 1 << 16  # begins a new phrase or clause
 
 
 def _listed_flags() -> dict[str, int]:
@@ -60,12 +56,9 @@ def _listed_flags() -> dict[str, int]:
         Flag.HYPHEN: {"-"},
         Flag.FULL_STOP: {"."},
         Flag.OPENER: {'"', "'", ":", "!", "?", "--", "...", "•", "*", "|", "#"},
-        Flag.PREPOSITION: stopwords.PREPOSITIONS,
         Flag.DETERMINER: stopwords.DETERMINERS,
         Flag.PARTICLE: stopwords.PARTICLES,
         Flag.LINK: stopwords.LINKS,
-        Flag.DATE: stopwords.DAYS_AND_MONTHS,
-        Flag.PREFIX: stopwords.PREFIXES,
         Flag.ABBREVIATION: spellings.ABBREVIATIONS.keys(),
     }
     flags: dict[str, int] = {}
@@ -76,11 +69,6 @@ def _listed_flags() -> dict[str, int]:
 
 
 _LISTED_FLAGS = _listed_flags()
-PHRASE_WORDS = {
-    word: number
-    for number, word in enumerate(sorted(set().union(*stopwords.GRAMMAR_PHRASES)), start=1)
-}
-"""A number for each word of the grammar phrases. All other words have 0."""
 
 _HYPHENS = re.compile(f"([-‐‑]{WORD_JOINER}*)")
 _NOT_LENGTHS = ("mM", "nM", "cM")
@@ -94,7 +82,9 @@ _SHAPES = {
 }
 _PUNCTUATION = {"''": '"', "``": '"', "“": '"', "”": '"', "—": "--", "–": "--", "…": "..."}
 _NO_READINGS: tuple[list[int], list[list[int]]] = [NONE] * 4, [[], [], [], []]
-_COLUMNS = 23
+_COLUMNS = 22
+# The weights at which an entry counts as rare, as everyday and as frequent.
+_FREQUENCY_BANDS = (1, EVERYDAY_WEIGHT, 20)
 
 
 def hashed(feature: str) -> int:
@@ -121,7 +111,7 @@ class Tokens:
 
     @property
     def variants(self) -> np.ndarray:
-        """See `EntryIndex.variants`."""
+        """The numbers by which multiwords are matched. See `EntryIndex.variants`."""
         return self.columns[:, 8:11]
 
     @property
@@ -139,13 +129,9 @@ class Tokens:
         """For a noun and for a verb, the next commonest: "axes" has "axis" and "ax"."""
         return self.columns[:, 19:21]
 
-    @property
-    def phrase_word(self) -> np.ndarray:
-        return self.columns[:, 21]
-
     @cached_property
     def flags(self) -> np.ndarray:
-        return np.ascontiguousarray(self.columns[:, 22])
+        return np.ascontiguousarray(self.columns[:, 21])
 
     def has(self, flags: int) -> np.ndarray:
         """Whether each token has any of these flags."""
@@ -153,8 +139,16 @@ class Tokens:
 
 
 class Vocabulary:
-    def __init__(self, index: EntryIndex, tagger_words: Mapping[str, int]) -> None:
+    """Describes each distinct way of writing a word once: its entries, flags and features."""
+
+    def __init__(
+        self, index: EntryIndex, tagger_words: Mapping[str, int], forgets: bool = True
+    ) -> None:
+        """`forgets` keeps memory flat. Training turns it off, as it reads one text many times."""
+        self._forgets = forgets
         self.index, self._tagger_words = index, tagger_words
+        self._frequency = np.digitize(index.weights, _FREQUENCY_BANDS).astype(np.uint8).tobytes()
+        """Each entry's band of frequency, which is 0 for NONE. Bytes are quick to index."""
         self._clear()
 
     def _clear(self) -> None:
@@ -165,7 +159,7 @@ class Vocabulary:
         self._chunks = ChunkCache(self._split)
 
     def tokenise(self, text: str) -> Tokens:
-        if self._chunks.is_full or len(self._types) > _MAX_TYPES:
+        if self._forgets and (self._chunks.is_full or len(self._types) > _MAX_TYPES):
             self._clear()
         types, start, end = self._chunks.split(text)
         columns = np.frombuffer(self._columns, np.intc).reshape(-1, _COLUMNS).take(types, 0)
@@ -242,15 +236,12 @@ class Vocabulary:
             flags &= ~Flag.ABBREVIATION
         if max(exact) != NONE or max(base) != NONE:
             flags |= Flag.KNOWN
-        if exact[NOUN] != NONE or base[NOUN] != NONE:
-            flags |= Flag.NOUN
         return [
             *self._features(written, word, exact, base),
             *self.index.variants(word, bases),
             *exact,
             *base,
             *second_base,
-            PHRASE_WORDS.get(word, 0),
             flags,
         ]
 
@@ -269,7 +260,8 @@ class Vocabulary:
         return exact, bases
 
     def _is_everyday(self, entry: int) -> bool:
-        return bool(self.index.kinds[entry] & Kind.COMMON or self.index.weights[entry] > 3)
+        is_common = self.index.kinds[entry] & Kind.COMMON
+        return bool(is_common or self.index.weights[entry] >= EVERYDAY_WEIGHT)
 
     def _flags(self, written: str, word: str) -> int:
         flags = _LISTED_FLAGS.get(word, 0)
@@ -292,14 +284,15 @@ class Vocabulary:
         return flags
 
     def _features(self, written: str, word: str, exact: list[int], base: list[int]) -> list[int]:
-        kinds = self.index.kinds
-        noun_kinds = (kinds.item(exact[NOUN]) | kinds.item(base[NOUN])) & ~Kind.OWN
-        has_entries = tuple([entry != NONE for entry in exact + base])
+        index = self.index
+        noun_kinds = (index.kinds.item(exact[NOUN]) | index.kinds.item(base[NOUN])) & ~Kind.OWN
+        is_one_person = bool(noun_kinds & Kind.PERSON) and index.names_one_person(exact[NOUN])
+        frequencies = tuple([self._frequency[entry] for entry in exact + base])
         return [
             self._tagger_words.get(word, HASHED_ROWS),
             *_ending_features(word[-3:]),
-            hashed("p" + word[:3]),
-            *_kind_features(_shape(written), has_entries, noun_kinds),
+            *_reading_features(frequencies),
+            *_shape_features(_shape(written), noun_kinds, is_one_person),
         ]
 
 
@@ -309,11 +302,19 @@ def _ending_features(ending: str) -> tuple[int, ...]:
 
 
 @lru_cache(maxsize=1 << 13)
-def _kind_features(shape: str, has_entries: tuple[bool, ...], noun_kinds: int) -> tuple[int, ...]:
-    """`has_entries` says which parts of speech have an exact entry, and then which have a base."""
-    pairs = zip(has_entries[: len(POS)], has_entries[len(POS) :], strict=True)
-    readings = "".join("-EBX"[has_exact + 2 * has_base] for has_exact, has_base in pairs)
-    return hashed("s" + shape), hashed("c" + readings), hashed(f"k{noun_kinds}{shape[:2]}")
+def _reading_features(frequencies: tuple[int, ...]) -> tuple[int, ...]:
+    """Which parts of speech a word can have, and how common it is in each.
+
+    `frequencies` is for the exact entry in each part of speech, and then for the base in each.
+    """
+    pairs = list(zip(frequencies[: len(POS)], frequencies[len(POS) :], strict=True))
+    readings = "".join("-EBX"[bool(exact) + 2 * bool(base)] for exact, base in pairs)
+    return hashed("c" + readings), hashed(f"f{[max(pair) for pair in pairs]}")
+
+
+@lru_cache(maxsize=1 << 13)
+def _shape_features(shape: str, noun_kinds: int, is_one_person: bool) -> tuple[int, ...]:
+    return hashed("s" + shape), hashed(f"k{noun_kinds}{is_one_person}{shape[:2]}")
 
 
 def _is_hyphenated(token: str) -> bool:
