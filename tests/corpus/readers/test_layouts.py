@@ -154,6 +154,16 @@ def test_a_transcript_gives_each_turn_its_speaker(saved, label):
     assert turns(*SAVED[saved](data.replace(">", "&gt;") if saved == "Word" else data)) == said
 
 
+def test_automatic_captions_saved_as_text_leave_out_their_sounds_and_times():
+    assert spoken("a.txt", "0:01\n[Music]\n0:05\nthe dog ran\n") == ["the dog ran"]
+
+
+def test_a_chat_keeps_words_that_only_look_like_its_notices():
+    said = ["see a.pdf (second page)", "I omitted the <b> tag", "our dog \u200eimage omitted"]
+    data = "WhatsApp Chat with Ann\n" + "".join(f"[14/03/23, 9:05:00] Ann: {one}\n" for one in said)
+    assert spoken("a.txt", data)[1:] == [*said[:2], "our dog"]
+
+
 def test_turns_are_cut_at_the_pages_of_a_pdf():
     pages = ["Interviewer: Did you run?", "Participant: I ran along the river to the"], ["bank."]
     (document,), _ = read("a.pdf", pdf(*(column(lines, 50, 300) for lines in pages)))

@@ -34,6 +34,25 @@ def test_latex_gives_its_prose():
     assert read_texts("chapter.tex", r"A \textbf{dog} ran.") == ["A dog ran."]
 
 
+def test_code_and_definitions_swallow_no_latex():
+    source = r"""\documentclass{a}\newcommand{\be}{\begin{equation}}\title{Dogs}
+% \begin{document}
+\begin{document}\def\pet#1{mouse {#1}}
+One \verb|$x{| \url{a%20b} \href{a%20b}{two}.% no
+\begin{lstlisting}
+echo $HOME {
+\end{lstlisting}
+% no
+
+Three\\% no
+\iffalse
+No.
+\fi
+\begin{table*}[ht]\caption[No]{Four $x$.}\end{table*}
+\end{document}"""
+    assert read_texts("a.tex", source) == ["Dogs\n\nOne two.\n\nThree\n\nFour ."]
+
+
 def test_slack_gives_what_people_wrote():
     Path("pets").mkdir()
     Path("pets/2023-03-01.json").write_text(exports.SLACK)

@@ -43,14 +43,32 @@ _HEADINGS = {
 _NOTES = {"[{": "footnote footnotetext endnote thanks marginpar"}
 _DESCRIPTIONS = {"[{": "author date"}
 _NOT_PROSE_ENVIRONMENTS = (
-    "comment verbatim Verbatim lstlisting minted tikzpicture algorithmic thebibliography "
-    "filecontents math displaymath equation align alignat flalign gather multline eqnarray"
+    "tikzpicture algorithmic thebibliography filecontents "
+    "math displaymath equation align alignat flalign gather multline eqnarray"
 )
 _ENVIRONMENT_ARGUMENTS = {
+    "[": "figure figure* table table* algorithm itemize enumerate description",
     "[{": "tabular longtable minipage multicols subfigure column",
     "{[{": "tabularx tabular*",
     "[{{": "wrapfigure wraptable",
 }
+_VERBATIM = re.compile(
+    r"""
+      (?P<escaped>\\[\\%])
+    | %[^\n]*+(?:\n[ \t]*+(?!\n))?  # A comment takes its line's end, unless a blank line follows.
+    | \\begin\{(?P<name>[Vv]erbatim\*?|lstlisting|minted|comment)\}.*?(?:\\end\{(?P=name)\}|\Z)
+    | \\(?:verb\*?|lstinline)(?P<mark>[^\w\s{\[])[^\n]{0,500}?(?P=mark)
+    | (?P<address>\\url|\\href)\{[^{}\n]*\}
+    | ^\\iffalse\b.*?(?:\\fi\b|\Z)
+    | \\def\\[A-Za-z]+[#\d]*\{(?:[^{}]|\{[^{}]*+\})*+\}
+    """,
+    re.VERBOSE | re.DOTALL | re.MULTILINE,
+)
+"""Comments, code and addresses, in which a $ or a brace would mislead the parser."""
+_DECLARATION = re.compile(
+    r"\\(?:title|author|date)(?:\[[^][]*\])?\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+\}"
+)
+"""A title, author or date, with braces up to three deep."""
 _BLANK_LINE = re.compile(r"\n[ \t]*\n")
 
 
@@ -66,18 +84,30 @@ _WITH_SETTINGS = _names(_LAST_ARGUMENT_IS_PROSE)
 
 def read(file: Input) -> Iterator[Document]:
     source = file.text().replace("\r\n", "\n").replace("\r", "\n")
-    nodes = latexwalker.LatexWalker(source, latex_context=_context()).get_latex_nodes()[0]
-    body = [node for node in nodes if getattr(node, "environmentname", "") == "document"]
-    top = [*nodes, *(body[0].nodelist if body else [])]
+    source = _VERBATIM.sub(_without_verbatim, source)
+    preamble, _, body = source.rpartition("\\begin{document}")
+    # The rest of the preamble is not parsed, as a definition may open what it never closes.
+    declared = [_parsed(found[0])[0] for found in _DECLARATION.finditer(preamble)]
+    nodes = _parsed(body.partition("\\end{document}")[0])
     fields = {
         node.macroname: _Prose().text(_arguments(node)[-1:], with_notes=False)
-        for node in top
+        for node in [*declared, *nodes]
         if getattr(node, "macroname", "") in ("title", "author", "date")
     }
     # Of the preamble, only the title is printed.
-    titles = [node for node in nodes if getattr(node, "macroname", "") == "title"]
-    text = _Prose().text([*titles, body[0]] if body else nodes)
-    yield file.document(text, description(**fields))
+    titles = [node for node in declared if getattr(node, "macroname", "") == "title"]
+    yield file.document(_Prose().text([*titles, *nodes]), description(**fields))
+
+
+def _without_verbatim(match: re.Match[str]) -> str:
+    if match["address"]:
+        return match["address"] + "{}"
+    return match["escaped"] or ""
+
+
+def _parsed(source: str) -> list[Any]:
+    walker = latexwalker.LatexWalker(source, latex_context=_context())
+    return list(walker.get_latex_nodes()[0])
 
 
 @cache
@@ -135,9 +165,6 @@ class _Prose:
                 self._read_command(node)
             elif isinstance(node, latexwalker.LatexSpecialsNode):
                 self._read_special(node)
-            elif isinstance(node, latexwalker.LatexCommentNode):
-                if node.comment_post_space.count("\n") > 1:
-                    self._flow.end_paragraph()
             elif not isinstance(node, latexwalker.LatexEnvironmentNode):
                 self._flow.end_word()  # It is a formula.
             elif node.environmentname.rstrip("*") not in _LEFT_OUT_ENVIRONMENTS:
@@ -157,7 +184,7 @@ class _Prose:
 
     def _read_command(self, node: Any) -> None:
         name, arguments = node.macroname, _arguments(node)
-        if name in _LEFT_OUT or name == "verb":
+        if name in _LEFT_OUT:
             self._flow.end_word()
         elif name in _NOTE_NAMES:
             self._notes.append(arguments[-1:])

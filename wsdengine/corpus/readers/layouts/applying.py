@@ -58,10 +58,9 @@ def _choose(document: Document, format: str | None, setting: str | None) -> Layo
         text = f"{text[:_CHARACTERS_SEARCHED]}\n{text[-_CHARACTERS_SEARCHED:]}"
     text = _simplified(text)
     for layout in candidates:
-        if layout.recognise:
-            if any(pattern.search(text) for pattern in layout.recognise):
-                return layout
-        elif layout.name != "transcript" or speakers.is_conversation(layout.speakers, text):
+        if not layout.recognise or any(pattern.search(text) for pattern in layout.recognise):
+            return layout
+        if layout.speakers and speakers.is_conversation(layout.speakers, text):
             return layout
     return None
 

@@ -45,8 +45,8 @@ def is_slack_side_file(name: str, records: object) -> bool:
 def is_slack(records: object) -> bool:
     return (
         isinstance(records, list)
-        and bool(records)
-        and all(isinstance(one, dict) and one.get("type") == "message" for one in records)
+        and all(isinstance(one, dict) for one in records)
+        and any(one.get("type") == "message" for one in records)
         and all(_SLACK_TIME.fullmatch(str(one.get("ts"))) for one in records)
     )
 
@@ -99,7 +99,7 @@ def telegram_rows(chats: list[Record]) -> Iterator[Row]:
         for position, message in enumerate(chat["messages"], 1):
             pieces = message.get("text") or []
             text = "".join(map(_telegram_text, pieces if isinstance(pieces, list) else [pieces]))
-            if message["type"] != "message" or not text.strip():
+            if message["type"] == "service" or not text.strip():
                 continue
             cells = {key: message[key] for key in message if key != "text_entities"}
             cells |= {"text": text, "sender": message.get("from"), "chat": chat.get("name")}
