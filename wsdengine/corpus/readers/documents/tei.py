@@ -13,7 +13,7 @@ from wsdengine.records import Document
 
 _EDITED_READINGS = ("corr", "reg", "expan", "lem")
 _BREAKS = ("lb", "pb", "cb")
-_END_OF_BROKEN_WORD = re.compile(r"[-¬\xad]?\s*\Z")
+_HYPHENS = "-¬\xad"
 _WITHIN_WORDS = frozenset([
     "abbr", "add", "am", "anchor", "app", "c", "cb", "choice", "corr", "damage", "del", "emph",
     "ex", "expan", "fw", "g", "hi", "lb", "m", "milestone", "mod", "orig", "pb", "pc", "reg",
@@ -90,9 +90,9 @@ def _mend_broken_words(body: Element) -> None:
         previous = mark.getprevious()
         if previous is None:
             parent = mark.getparent()
-            parent.text = _END_OF_BROKEN_WORD.sub("", parent.text or "")
+            parent.text = (parent.text or "").rstrip().rstrip(_HYPHENS)
         else:
-            previous.tail = _END_OF_BROKEN_WORD.sub("", previous.tail or "")
+            previous.tail = (previous.tail or "").rstrip().rstrip(_HYPHENS)
 
 
 class _TeiWalker(Walker):
