@@ -78,7 +78,9 @@ def _uses(visit: Visit, subject: dict[str, Any]) -> dict[str, Any]:
         return {"tab": tab, **_examples(visit, subject)}
     if tab == "trend":
         by = visit.parameters.get("by") or _likeliest_field(visit)
-        answer = visit.ask("trend", **subject, **visit.pick("bin"), by=by)
+        # A word is drawn by meaning, and a chosen meaning by its senses.
+        unit = {"count_by": "meaning"} if "word" in subject and "sense" not in subject else {}
+        answer = visit.ask("trend", **subject, **visit.pick("bin"), **unit, by=by)
         return {"tab": tab, "answer": answer, "by": by}
     if tab == "collocates":
         options = visit.pick("window", "measure", "collocate_pos")
