@@ -18,10 +18,12 @@ from .api.asking import query as query
 from .api.asking import senses as senses
 from .api.asking import stream_query as stream_query
 from .api.auditing import audit as audit
+from .api.auditing import read_audit as read_audit
 from .api.browsing import corpus_versions as corpus_versions
 from .api.browsing import list_documents as list_documents
 from .api.browsing import overview as overview
 from .api.browsing import read_document as read_document
+from .api.browsing import readings_of as readings_of
 from .api.browsing import vocabulary as vocabulary
 from .api.disambiguator import Disambiguator as Disambiguator
 from .api.explaining import explain as explain
@@ -31,6 +33,8 @@ from .api.exporting import sense_matrix as sense_matrix
 from .api.feedback import add_rule as add_rule
 from .api.feedback import correct as correct
 from .api.feedback import drop_rule as drop_rule
+from .api.feedback import list_choices as list_choices
+from .api.feedback import list_corrections as list_corrections
 from .api.feedback import list_rules as list_rules
 from .api.feedback import review as review
 from .api.feedback import review_rows as review_rows
@@ -62,9 +66,11 @@ from .feedback.auditing import Audit as Audit
 from .feedback.auditing import AuditedMeaning as AuditedMeaning
 from .feedback.changes import Change as Change
 from .feedback.changes import Shift as Shift
+from .feedback.choices import Choice as Choice
 from .feedback.corrections import Correction as Correction
 from .feedback.explanation import Explanation as Explanation
 from .feedback.learning import Learned as Learned
+from .feedback.past_corrections import PastCorrection as PastCorrection
 from .feedback.questions import Answer as Answer
 from .feedback.questions import Question as Question
 from .feedback.regrouping import OwnMeaning as OwnMeaning
@@ -95,6 +101,7 @@ from .results.lookup import WordSense as WordSense
 from .results.overview import Overview as Overview
 from .results.paging import Page as Page
 from .results.querying import Rows as Rows
+from .results.readings import Readings as Readings
 from .results.selecting.selection import Selection as Selection
 from .results.statistics.collocates import Collocate as Collocate
 from .results.statistics.fields import Field as Field

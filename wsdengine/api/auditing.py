@@ -1,4 +1,4 @@
-"""The function that measures how right a word's counts are."""
+"""The functions that measure how right a word's counts are."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -93,6 +93,25 @@ def audit(
         with files.atomic_output(path, overwrite) as draft:
             sheets.write(draft, report.questions)
     return report
+
+
+def read_audit(word: str, *, db: Address = None, corpus: str | None = None) -> Audit | None:
+    """Report on a word's audit as `audit` does, but never draw a sample.
+
+    Args:
+        word: The word, in any of its forms.
+        db: A SQLite path or a SQLAlchemy URL. Default: $WSDENGINE_DB, else wsdengine.db.
+        corpus: The corpus's name. It is needed if the database has several.
+
+    Returns:
+        The `Audit`, or None if the word has none.
+
+    Example:
+        >>> is_audited = wsdengine.read_audit("bank") is not None
+    """
+    with _reading(db, corpus) as (texts, lexicon):
+        stored = audited.find(texts, lexicon, auditing.lemma_of(texts, lexicon, word))
+        return auditing.report(stored) if stored else None
 
 
 @contextmanager

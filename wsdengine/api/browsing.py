@@ -11,17 +11,26 @@ from wsdengine.results import vocabulary as vocabularies
 from wsdengine.results.documents import DocumentInfo, DocumentText
 from wsdengine.results.overview import Overview
 from wsdengine.results.paging import Page
+from wsdengine.results.readings import Readings, readings
 from wsdengine.results.selecting.selection import Selection, Where
 from wsdengine.results.selecting.texts import select
 from wsdengine.results.vocabulary import UsedSense
 
 
-def overview(*, db: Address = None, corpus: str | None = None) -> Overview:
-    """Describe a corpus as a whole.
+def overview(
+    *,
+    db: Address = None,
+    corpus: str | None = None,
+    where: Where | None = None,
+    min_confidence: float | None = None,
+) -> Overview:
+    """Describe a corpus as a whole, or a part of it.
 
     Args:
         db: A SQLite path or a SQLAlchemy URL. Default: $WSDENGINE_DB, else wsdengine.db.
         corpus: The corpus's name. It is needed if the database has several.
+        where: Only documents with this metadata, such as {"year": 2020}.
+        min_confidence: Only uses with at least this confidence, from 0 to 1.
 
     Returns:
         An `Overview`: its size, supersenses, confidences and most ambiguous words.
@@ -30,8 +39,31 @@ def overview(*, db: Address = None, corpus: str | None = None) -> Overview:
         >>> wsdengine.overview().ambiguous_words
     """
     with stored_run(db, corpus, None) as stored:
-        whole = select(stored.session, stored.corpus)
-        return overviews.overview(stored.session, stored.lexicon, whole)
+        selection = Selection.of(where=where, min_confidence=min_confidence)
+        texts = select(stored.session, stored.corpus, selection)
+        return overviews.overview(stored.session, stored.lexicon, texts)
+
+
+def readings_of(
+    word: str, *, db: Address = None, corpus: str | None = None, where: Where | None = None
+) -> Readings:
+    """Tell which words a spelling stands for in a corpus: for "held", mostly the verb hold.
+
+    Args:
+        word: What somebody typed. Quotes and punctuation around it are ignored.
+        db: A SQLite path or a SQLAlchemy URL. Default: $WSDENGINE_DB, else wsdengine.db.
+        corpus: The corpus's name. It is needed if the database has several.
+        where: Only documents with this metadata, such as {"year": 2020}.
+
+    Returns:
+        `Readings`: each word with its uses or, if the spelling is never used, some like it.
+
+    Example:
+        >>> wsdengine.readings_of("banks").readings
+    """
+    with stored_run(db, corpus, None) as stored:
+        texts = select(stored.session, stored.corpus, Selection.of(where=where))
+        return readings(texts, stored.lexicon, word)
 
 
 def vocabulary(

@@ -9,13 +9,16 @@ from wsdengine.api.opening import find_corpus, opened, stored_run
 from wsdengine.corpus import corpora
 from wsdengine.db.urls import Address
 from wsdengine.errors import InputError
-from wsdengine.feedback import corrections, rules, sheets
+from wsdengine.feedback import choices, corrections, past_corrections, rules, sheets
+from wsdengine.feedback.choices import Choice
 from wsdengine.feedback.corrections import Correction
+from wsdengine.feedback.past_corrections import PastCorrection
 from wsdengine.feedback.questions import Question
 from wsdengine.feedback.review import queue
 from wsdengine.feedback.rules import Rule
 from wsdengine.files import PathLike
 from wsdengine.lexicon.lexicon import Lexicon
+from wsdengine.results.paging import Page, window
 
 
 def correct(
@@ -54,6 +57,48 @@ def correct(
                 indexes[lexicon_id] = Lexicon(database, lexicon_id).index
         with database.write() as session:
             return corrections.apply(session, listed, corpus, indexes)
+
+
+def list_choices(
+    document: str, start_char: int, *, db: Address = None, corpus: str | None = None
+) -> list[Choice]:
+    """List the senses that a word can be corrected to, as any part of speech or in any phrase.
+
+    Args:
+        document: The document's name.
+        start_char: The word's offset in the document. It need not have a sense.
+        db: A SQLite path or a SQLAlchemy URL. Default: $WSDENGINE_DB, else wsdengine.db.
+        corpus: The corpus's name. It is needed if the database has several.
+
+    Returns:
+        A `Choice` for each sense of each stretch of text there that the lexicon has.
+
+    Example:
+        >>> choices = wsdengine.list_choices("a1", 4)
+    """
+    with stored_run(db, corpus, None) as stored:
+        return choices.at(stored, document, start_char)
+
+
+def list_corrections(
+    *, limit: int | None = None, offset: int = 0, db: Address = None, corpus: str | None = None
+) -> Page[PastCorrection]:
+    """List a corpus's corrections, each in its context.
+
+    Args:
+        limit: How many to give. Default: all.
+        offset: How many to pass over first.
+        db: A SQLite path or a SQLAlchemy URL. Default: $WSDENGINE_DB, else wsdengine.db.
+        corpus: The corpus's name. It is needed if the database has several.
+
+    Returns:
+        A `PastCorrection` for each, people's first. Its `total` counts them all.
+
+    Example:
+        >>> wsdengine.list_corrections().total
+    """
+    with stored_run(db, corpus, None) as stored:
+        return past_corrections.page(stored, window(offset, limit))
 
 
 def add_rule(

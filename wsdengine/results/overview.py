@@ -66,23 +66,24 @@ class Overview:
     distinct_senses: int
     supersenses: list[SupersenseUses]
     confidence: list[ConfidenceBand]
-    """Empty if the method gives no confidences."""
+    """Always of the whole corpus. It is empty if the method gives no confidences."""
     is_confidence_sampled: bool
     ambiguous_words: list[AmbiguousWord]
     """Those that are used most often outside their commonest meaning."""
 
 
-def overview(session: Session, lexicon: Lexicon, whole: SelectedTexts) -> Overview:
+def overview(session: Session, lexicon: Lexicon, texts: SelectedTexts) -> Overview:
+    whole = texts.whole
     current_ids = inventory_of(lexicon).sense
-    uses = np.bincount(current_ids, counts.totals(session, whole, len(current_ids))).astype(int)
+    uses = np.bincount(current_ids, counts.totals(session, texts, len(current_ids))).astype(int)
     commonest_first = np.argsort(-uses, kind="stable")[: np.count_nonzero(uses)]
     passage_step = whole.words // _WORDS_SAMPLED + 1
     return Overview(
         corpus=whole.corpus.name,
         lexicon=lexicon.name,
         method=whole.run.method,
-        documents=len(whole.text_ids),
-        words=whole.words,
+        documents=len(np.unique(texts.text_ids)),
+        words=texts.words,
         assignments=int(uses.sum()),
         distinct_senses=len(commonest_first),
         supersenses=_supersenses(lexicon, commonest_first, uses),

@@ -120,6 +120,25 @@ class FieldValues:
             parts[name].append(self._as_written[value])
         return {name: np.concatenate(parts[name]) for name in sorted(parts, key=_place)}
 
+    def useful_bins(self) -> dict[str, list[str]]:
+        """The bins that merge some values but not all, each with the names of its groups."""
+        months = {date.iso[:7] for date in self._dates.values() if "-" in date.iso}
+        numbers = self._numbers(as_years=self._holds_dates)
+        if 2 * self._count(numbers) <= self._count(self._as_written):
+            return {}
+        bins = {}
+        if self._holds_dates:
+            bins = {"month": months, "year": {str(math.floor(year)) for year in numbers.values()}}
+        spread = max(numbers.values()) - min(numbers.values())
+        width = 10 ** max(1, math.floor(math.log10(max(spread, 1) / 3)))
+        bins[str(width)] = set(in_ranges(numbers, width).values())
+        values = len(set(self._name_of.values()))
+        return {
+            name: sorted(groups, key=_place)
+            for name, groups in bins.items()
+            if 1 < len(groups) < values
+        }
+
     def _bin_of(self, width: str) -> dict[str, str]:
         if width == "month":
             bins = {value: date.iso[:7] for value, date in self._dates.items() if "-" in date.iso}

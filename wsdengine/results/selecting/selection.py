@@ -184,7 +184,7 @@ class Selection:
             for name in self.sense
         ]
         wording = {
-            "word": "of " + " or ".join(f"“{word}”" for word in self.word),
+            "word": "of " + " or ".join(map(_word_in_words, self.word)),
             "sense": " or ".join(senses),
             "ancestor": f"that are a kind of {listed(self.ancestor)}",
             "supersense": f"in the class {listed(self.supersense)}",
@@ -235,6 +235,10 @@ def _conditions(where: Where) -> tuple[Condition, ...]:
 
 def _as_text(value: object) -> str:
     return json.dumps(value) if isinstance(value, bool) else str(value)
+
+
+def _word_in_words(word: str) -> str:
+    return f"“{word[1:]}” as written" if word.startswith("=") else f"“{word}”"
 
 
 def _value_in_words(value: str) -> str:

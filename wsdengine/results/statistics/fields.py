@@ -22,18 +22,21 @@ class Field:
     distinct_values: int
     values: list[FieldValue]
     """The first ones, in order."""
+    bins: dict[str, list[str]]
+    """Each `bin` that suits it, with its groups, which `where` takes: {"10": ["1990..1999"]}."""
 
 
 def describe(session: Session, whole: SelectedTexts, limit: int | None) -> list[Field]:
     fields = []
     for name in metadata.field_names(session, [whole.corpus.id]):
-        groups = metadata.FieldValues(session, [whole.corpus.id], name).groups()
+        field_values = metadata.FieldValues(session, [whole.corpus.id], name)
+        groups = field_values.groups()
         values = [
             FieldValue(value, len(texts), int(whole.text_words[whole.positions(texts)].sum()))
             for value, texts in list(groups.items())[: limit or None]
         ]
         documents = sum(len(texts) for texts in groups.values())
-        fields.append(Field(name, documents, len(groups), values))
+        fields.append(Field(name, documents, len(groups), values, field_values.useful_bins()))
     if speakers.is_speaker_field(session, [whole.corpus.id], speakers.SPEAKER):
         fields.append(_of_speakers(whole, limit))
     return fields
@@ -47,4 +50,4 @@ def _of_speakers(whole: SelectedTexts, limit: int | None) -> Field:
         for speaker, positions in list(groups.items())[: limit or None]
     ]
     documents = {text for positions in groups.values() for text in shares.text_ids[positions]}
-    return Field(speakers.SPEAKER, len(documents), len(groups), values)
+    return Field(speakers.SPEAKER, len(documents), len(groups), values, bins={})
