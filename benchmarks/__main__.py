@@ -16,8 +16,10 @@ from benchmarks import (
     features,
     hidden_senses,
     homonyms,
+    honesty,
     in_memory,
     jargon,
+    large_corpus,
     learning,
     measuring,
     plot,
@@ -54,6 +56,9 @@ SECTIONS = {
     "in-memory": in_memory.short_strings,
     "features": features.timings,
     "scale": scale.sizes,
+    "large-corpus": large_corpus.questions,
+    "chance": honesty.of_documents,
+    "audits": honesty.of_audits,
     "workers": scale.workers,
 }
 

@@ -10,8 +10,6 @@ from pathlib import Path
 import openpyxl
 import pytest
 
-import wsdengine
-
 ROOT = Path(__file__).parents[2]
 
 
@@ -49,12 +47,19 @@ def test_the_tutorial(follow):
 
 
 def test_the_linguists_recipe(follow):
-    printed = follow(recipe("a linguist").replace("--run ID", "--run 1"), "letters.db")
-    assert re.search(r"^1850\.\.1899 +mouse\.n\.01 +\S+ +[1-9]", printed, re.MULTILINE)
-    assert re.search(r"^2000\.\.2049 +mouse\.n\.04 +\S+ +[1-9]", printed, re.MULTILINE)
-    assert "<svg" in Path("mouse.svg").read_text()
-    uses = len(wsdengine.concordance("mouse", db="letters.db"))
-    assert re.search(rf"^run 1 \(hybrid\) +all +{uses} +100\.0", printed, re.MULTILINE)
+    confirm_all = """```python
+import csv
+rows = list(csv.DictReader(open("sample.csv", encoding="utf-8-sig", newline="")))
+with open("sample.csv", "w", encoding="utf-8", newline="") as file:
+    writer = csv.DictWriter(file, list(rows[0]))
+    writer.writeheader()
+    writer.writerows(row | {"sense": 1} for row in rows)
+```"""
+    printed = follow(recipe("a linguist").replace("Open `sample.csv`", confirm_all), "letters.db")
+    assert re.search(r"^1850\.\.1899 +mouse \(.+\) +[1-9]", printed, re.MULTILINE)
+    assert re.search(r"^mouse \(.+\) +n +\d+ +\d+ +100% \(", printed, re.MULTILINE)
+    assert "Corrected for the tagger's errors" in Path("mouse.svg").read_text()
+    assert "corrected_per_million" in Path("mouse.csv").read_text()
 
 
 def test_the_search_engineers_recipe(follow):

@@ -71,6 +71,7 @@ def test_an_answered_sheet_gives_precision_recall_and_corrected_counts(db, cli):
     counted = {sense.sense_key: sense for sense in wsdengine.senses("bank", db=db)}
     assert counted[SHORE].corrected_uses == pytest.approx(4 * found)
     assert counted[SHORE].corrected_low < 30 < counted[SHORE].corrected_high
+    assert f"{4 * found} (" in cli("senses", "bank", "--db", db).out
     wsdengine.drop_corpus("records", db=db)
     assert not wsdengine.query("SELECT * FROM audited_uses", db=db)
 

@@ -74,9 +74,8 @@ def test_log_dice_has_the_properties_that_rychly_lists():
 
 
 @pytest.fixture(autouse=True)
-def _no_kept_totals(monkeypatch):
-    monkeypatch.setattr(counts, "_run_totals", {})
-    monkeypatch.setattr(counts, "_run_matrix", {})
+def _no_kept_totals():
+    counts.forget()
 
 
 @pytest.fixture

@@ -106,8 +106,9 @@ def test_a_spelling_that_was_read_as_another_word_is_still_found(sqlite):
     assert [(row.other, row.uses) for row in wsdengine.trend("hound")] == [("other-word", 1)]
 
 
-def test_several_words_are_counted_together(annotated):
-    rows = wsdengine.trend(["tool*", "river", "rivers"], by="year", db=annotated)
+def test_several_words_are_counted_together(annotated, caplog):
+    rows = wsdengine.trend(["tool*", "river", "rivers", "zzz"], by="year", db=annotated)
+    assert caplog.messages == ["No uses of 'zzz' were found."]
     assert [(row.group, row.label, row.uses) for row in rows] == [
         ("1", "tool*", 1),
         ("1", "river.n.01", 0),

@@ -43,6 +43,9 @@ class Server:
         command = [programs() / program, "-D", self._folder / "data", *arguments]
         subprocess.run(command, user=self._user, cwd=self._folder, check=True, capture_output=True)
 
+    def process_id(self):
+        return int((self._folder / "data/postmaster.pid").read_text().split()[0])
+
     def control(self, action, mode="immediate"):
         self._call("pg_ctl", action, "-w", "-m", mode, "-l", self._folder / "log")
 

@@ -81,24 +81,32 @@ def senses(
             progress=progress,
         )
     if format == Format.TABLE:
-        output.rows(
-            ("name", "uses", "documents", "sense_key", "definition"), _outline(listed), format
-        )
+        columns = ["name", "uses", "documents", "sense_key", "definition"]
+        if any(sense.corrected_uses is not None for sense in listed):
+            columns.insert(2, "corrected_uses")
+        cells = ([row.get(column) for column in columns] for row in _outline(listed))
+        output.rows(columns, cells, format)
     else:
         output.records(listed, format)
 
 
-def _outline(senses: list["WordSense"]) -> Iterator[tuple[Any, ...]]:
+def _outline(senses: list["WordSense"]) -> Iterator[dict[str, Any]]:
     """A row for each meaning, with its senses beneath it. Uses without a sense come last."""
     from wsdengine.results.by_meaning import by_meaning
 
     for meaning in by_meaning(sense for sense in senses if not sense.other):
-        yield f"{meaning.lemma} ({meaning.meaning})", meaning.total, None, None, None
+        yield {"name": f"{meaning.lemma} ({meaning.meaning})", "uses": meaning.total}
         for sense in meaning.senses:
-            yield f"- {sense.name}", sense.uses, sense.documents, sense.sense_key, sense.definition
-    for row in senses:
-        if row.other:
-            yield row.name, row.uses, row.documents, None, None
+            yield _cells(sense) | {"name": f"- {sense.name}"}
+    yield from (_cells(row) for row in senses if row.other)
+
+
+def _cells(sense: "WordSense") -> dict[str, Any]:
+    cells = output.plain(sense)
+    if sense.corrected_uses is not None:
+        interval = f"{sense.corrected_low:.0f}-{sense.corrected_high:.0f}"
+        cells["corrected_uses"] = f"{sense.corrected_uses:.0f} ({interval})"
+    return cells
 
 
 @app.command()

@@ -66,7 +66,7 @@ def trend(
     db: Db = None,
     format: Output = Format.TABLE,
 ) -> None:
-    """Count uses per million words, by a metadata field."""
+    """Count words or senses per million, by a metadata field."""
     rows = wsdengine.trend(
         word,
         by=by,

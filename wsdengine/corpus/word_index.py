@@ -16,7 +16,7 @@ import sqlalchemy as sa
 from wsdengine.corpus import frames
 from wsdengine.corpus.unknown_words import UnknownWords
 from wsdengine.db import arrays, tables
-from wsdengine.text.segmenting.written import written_words
+from wsdengine.text.segmenting.written import BREAK, written_words
 
 BLOCK_CHARACTERS = 1_200_000
 _SMALL_BLOCK_WORDS = 20_000
@@ -46,10 +46,21 @@ class Block:
 
     def __init__(self, data: bytes) -> None:
         self._arrays = arrays.decompress([data])
-        self.vocabulary = self._arrays["vocabulary"].tobytes().decode().split("\n")
+        self._lines = self._arrays["vocabulary"].tobytes() + b"\n"
         self.word = self._arrays["word"]
         """An index into `vocabulary`, in which 0 is a break."""
         self.length = self._arrays["length"]
+
+    @cached_property
+    def vocabulary(self) -> list[str]:
+        return self._lines.decode().split("\n")[:-1]
+
+    def number_of(self, word: str) -> int | None:
+        """A word's index in `vocabulary`, if it is there. This is far quicker than to list them."""
+        if word == BREAK:
+            return 0
+        position = self._lines.find(f"\n{word}\n".encode())
+        return None if position < 0 else self._lines.count(b"\n", 0, position + 1)
 
     @cached_property
     def _offsets(self) -> np.ndarray:

@@ -112,6 +112,11 @@ def is_numbered_name(name: str) -> bool:
     return bool(_NUMBERED_NAME.fullmatch(name.strip().lower()))
 
 
+def sense_name(lemma: str, pos: str, rank: int, synset: str | None) -> str:
+    """The name that users see. The supplement's senses have fixed names, such as app.n.s1."""
+    return numbered_name(lemma, pos, rank) if rank < SUPPLEMENT_RANKS else str(synset)
+
+
 def normal_key(key: str) -> str:
     """Some tools write a satellite adjective's key with %3, where WordNet has %5."""
     return re.sub(r"%3(:\d\d:\d\d:[^:]+:\d\d)$", r"%5\1", key)

@@ -61,7 +61,7 @@ class Line:
 
 
 class Arrangement(NamedTuple):
-    """A sample is drawn first, then the lines are sorted, and then the window is cut from them."""
+    """Which lines to show. They are sampled first, then sorted, and then cut to one page."""
 
     sample: int | None
     seed: int

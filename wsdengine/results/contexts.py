@@ -25,7 +25,7 @@ class Place(Protocol):
 
 
 class Context(NamedTuple):
-    """Each run of white space in it is one space."""
+    """A word with the text on each side, in which each run of white space is one space."""
 
     left: str
     word: str

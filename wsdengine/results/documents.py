@@ -178,7 +178,7 @@ def _word(stored: Stored, row: Row) -> Word:
 
 
 def _cleared_words(stored: Stored, text_id: int, start: int, end: int) -> list[Word]:
-    """Words corrected to "no sense" have no row, but a reader must find them to undo that."""
+    """List the words corrected to "no sense". They have no row, but users need them to undo."""
     spans = tables.corrected_spans.c
     query = sa.select(spans.start_char, spans.word, spans.model).where(
         spans.text_id == text_id,

@@ -17,7 +17,7 @@ from wsdengine.text.english.morphology import lemma_form
 
 
 class TypedIn(str):
-    """A parameter from a command line, which is text or a number as its place calls for."""
+    """A parameter from a command line. The query decides whether it is text or a number."""
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ class Example:
 
 
 def examples() -> list[Example]:
-    """Each file begins with a comment on its purpose, and one that declares its parameters."""
+    """List the examples. Each file's first comments give its purpose and its parameters."""
     listed = []
     for path in sorted((bundle.ROOT / "sql/examples").glob("*.sql")):
         purpose, parameters = path.read_text(encoding="utf-8").splitlines()[:2]
@@ -44,7 +44,7 @@ def examples() -> list[Example]:
 
 
 def prepare(session: Session, name: str, given: Mapping[str, Any]) -> tuple[str, dict[str, Any]]:
-    """An example's SQL and its parameters. A mistyped one is an error, not an empty result."""
+    """Return an example's SQL and parameters. A mistyped parameter is an error."""
     name = name.replace("-", "_")
     by_name = {example.name: example for example in examples()}
     if name not in by_name:

@@ -16,7 +16,7 @@ from wsdengine.text.english.morphology import POS
 
 
 class Inventory(NamedTuple):
-    """Each array is indexed by sense id. Ids of other lexicons hold 0, which is nothing's id."""
+    """What each sense counts under, as arrays by sense id. Other lexicons' senses hold 0."""
 
     sense: np.ndarray
     synset: np.ndarray

@@ -132,9 +132,8 @@ def _corrected(
 
 
 def _word_sense(sense: _Sense, details: SenseDetails) -> WordSense:
-    numbered = catalogue.numbered_name(sense.lemma, sense.pos, sense.rank)
     return WordSense(
-        name=numbered if sense.rank < catalogue.SUPPLEMENT_RANKS else str(sense.synset),
+        name=catalogue.sense_name(sense.lemma, sense.pos, sense.rank, sense.synset),
         sense_key=sense.sense_key,
         synset_id=sense.synset_id,
         ili=sense.ili,

@@ -94,7 +94,7 @@ def overview(session: Session, lexicon: Lexicon, texts: SelectedTexts) -> Overvi
 
 
 def _supersenses(lexicon: Lexicon, sense_ids: np.ndarray, uses: np.ndarray) -> list[SupersenseUses]:
-    """`sense_ids` are those in use, the commonest first."""
+    """Add up the uses of each supersense. `sense_ids` are those in use, commonest first."""
     classes = inventory_of(lexicon).supersense[sense_ids]
     groups = [sense_ids[classes == one_class] for one_class in np.unique(classes)]
     leading = [group[:_SENSES_A_SUPERSENSE].tolist() for group in groups]
@@ -118,7 +118,7 @@ def _counted(sense: SenseDetails, uses: np.ndarray) -> CountedSense:
 def _ambiguous_words(
     lexicon: Lexicon, sense_ids: np.ndarray, uses: np.ndarray
 ) -> list[AmbiguousWord]:
-    """`sense_ids` are those in use, the commonest first."""
+    """Find the words most often used outside their commonest sense. `sense_ids` is as above."""
     inventory = inventory_of(lexicon)
     words = []
     for pos, wanted in _AMBIGUOUS_WORDS.items():

@@ -42,7 +42,7 @@ class Rows(list[dict[str, Any]]):
 def run(
     session: Session, statement: str, parameters: Mapping[str, Any]
 ) -> tuple[list[str], Iterator[Sequence[Any]]]:
-    """The columns, and the rows as they come. The session's connection stays read-only."""
+    """Run a query read-only, and return its column names and an iterator of its rows."""
     if re.fullmatch(r"[\w-]+", statement):
         statement, parameters = example_queries.prepare(session, statement, parameters)
     query = _with_bound_parameters(session, statement, parameters)
@@ -83,7 +83,7 @@ def _with_bound_parameters(
 
 
 def _plain_number(value: Any) -> Any:
-    """Postgres's sums and averages, as the numbers that SQLite gives."""
+    """Turn the Decimal of a Postgres sum or average into an int or a float, as on SQLite."""
     if isinstance(value, Decimal):
         return int(value) if value.as_tuple().exponent == 0 else float(value)
     return value

@@ -91,7 +91,7 @@ class Chunk(NamedTuple):
 
 
 class Sentence(NamedTuple):
-    """Its text includes the white space up to the next sentence."""
+    """A sentence of a chunk. Its text includes the white space up to the next sentence."""
 
     document: str
     number: int
@@ -125,7 +125,7 @@ class _PassageText(NamedTuple):
 
 
 class Stored:
-    """A corpus's current run with its corrections or, given a run, that run uncorrected."""
+    """Reads a corpus's current run with its corrections, or any one run without them."""
 
     def __init__(
         self,

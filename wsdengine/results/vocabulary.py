@@ -48,7 +48,7 @@ class _Use(NamedTuple):
 def vocabulary(
     stored: Stored, examples: int, quoted_documents: Container[str] | None
 ) -> list[UsedSense]:
-    """The commonest sense comes first, and up to `examples` senses have an example.
+    """List the senses in use, commonest first. Up to `examples` of them get an example.
 
     Examples come from the `quoted_documents`, or from any document if that is None.
     """
@@ -90,7 +90,7 @@ def vocabulary(
 
 
 def _keep_surest(chunk: Chunk, documents: Container[str] | None, surest: dict[int, _Use]) -> None:
-    """Of equally sure uses, the first is kept."""
+    """Update `surest` with each sense's most confident use. Of equals, the first is kept."""
     columns = chunk.columns
     text_ids = {passage.id: passage.text_id for passage in chunk.passages}
     confidences = np.where(columns.confidence == MISSING, 0, columns.confidence)

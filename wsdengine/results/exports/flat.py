@@ -96,5 +96,5 @@ def parquet(table: Table, path: Path) -> int:
 
 
 def _as_text(value: Any) -> str | None:
-    """A Parquet column has one type, so a field with values of several is written as text."""
+    """Write a field of mixed types as text, since a Parquet column has only one type."""
     return value if value is None or isinstance(value, str) else tabular.as_json(value)

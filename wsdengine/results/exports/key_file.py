@@ -32,7 +32,7 @@ def write(stored: Stored, path: Path) -> int:
 
 
 def _with_item(stored: Stored, instance: str) -> str:
-    """An instance of a lexical sample is a document. The scorer wants its item, or word, first."""
+    """Put the target word before a lexical sample's instance, as the scorer expects."""
     query = sa.select(tables.texts.c.metadata).filter_by(
         corpus_id=stored.corpus.id, name=instance, state=tables.TextState.LIVE
     )

@@ -1,4 +1,4 @@
-"""A table as a piece of text for each row, which is what CSV and JSON Lines files hold."""
+"""Turn a table's rows into lines of text, for CSV and JSON Lines files."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import chain, repeat

@@ -57,7 +57,7 @@ def _line_numbers(lines: int) -> list[str]:
 
 
 def conllu(stored: Stored, path: Path) -> int:
-    """A multiword is one token. Words with no sense have no lemma, and the tag X."""
+    """Write CoNLL-U. A multiword is one token, and a word with no sense gets the tag X."""
 
     @cache
     def sense_columns(sense_id: int) -> str:
@@ -74,7 +74,7 @@ def conllu(stored: Stored, path: Path) -> int:
         return "" if confidence == MISSING else f"|{name}={probability(confidence)}"
 
     def token_lines(sentence: Sentence, columns: Columns, word_lines: list[str]) -> list[str]:
-        """Without their numbers."""
+        """The lines of some tokens, without their leading numbers."""
         lines: list[str] = []
         for gap, row in sentence.pieces(columns):
             if row is None:

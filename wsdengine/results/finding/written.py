@@ -46,28 +46,20 @@ def search(texts: SelectedTexts, phrases: Sequence[Phrase]) -> list[Spans]:
 
 def _matches(block: Block, phrase: Phrase) -> np.ndarray:
     """The positions in the block at which the phrase begins."""
-    first = None
-    for distance, word in enumerate(phrase):
-        fits = _fitting(block.vocabulary, word)
-        if not fits.any():
-            return np.zeros(0, np.int64)
-        if first is None:
-            first = np.flatnonzero(fits[block.word])
-            first = first[first + len(phrase) <= len(block.word)]
-        else:
-            first = first[fits[block.word[first + distance]]]
-    return np.zeros(0, np.int64) if first is None else first
+    begins = _fitting(block, phrase[0], block.word[: max(len(block.word) - len(phrase) + 1, 0)])
+    first = np.flatnonzero(begins)
+    for distance, word in enumerate(phrase[1:], 1):
+        first = first[_fitting(block, word, block.word[first + distance])]
+    return first
 
 
-def _fitting(vocabulary: list[str], word: str) -> np.ndarray:
-    """Which words of a vocabulary are this word, or fit this pattern."""
-    fits = np.zeros(len(vocabulary), bool)
+def _fitting(block: Block, word: str, numbers: np.ndarray) -> np.ndarray:
+    """Which of some of a block's words are this word, or fit this pattern."""
     if is_pattern(word):
-        fitting = set(fnmatch.filter(vocabulary, word)) - {BREAK}
-        fits[:] = np.fromiter(map(fitting.__contains__, vocabulary), bool)
-    elif word in vocabulary:
-        fits[vocabulary.index(word)] = True
-    return fits
+        fitting = set(fnmatch.filter(block.vocabulary, word)) - {BREAK}
+        return np.asarray(np.fromiter(map(fitting.__contains__, block.vocabulary), bool)[numbers])
+    number = block.number_of(word)
+    return np.zeros(len(numbers), bool) if number is None else np.asarray(numbers == number)
 
 
 class Spellings:

@@ -43,7 +43,7 @@ class Collocate(ItemColumns):
 
 
 class _Company(NamedTuple):
-    """Counts for each item."""
+    """How often each item is used near the node, and in all."""
 
     together: np.ndarray
     uses: np.ndarray
@@ -87,7 +87,7 @@ def collocates(
     min_uses: int | None,
     limit: int | None,
 ) -> list[Collocate]:
-    """With no `unit`, written words are counted. With no `window`, all of a sentence is near."""
+    """Rank what stands near the nodes. With no `unit`, written words are counted."""
     node_uses = len(nodes.start)
     if not node_uses:
         return []

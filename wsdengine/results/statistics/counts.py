@@ -26,15 +26,21 @@ _WORDS_WORTH_KEEPING = 200_000
 
 
 class _Uses(NamedTuple):
-    """A text and a sense may come more than once. Their counts then add up."""
+    """Counts of senses in texts. If a text and a sense come twice, their counts add up."""
 
     text: np.ndarray
     sense: np.ndarray
     count_: np.ndarray
 
 
+def forget() -> None:
+    """Drop the counts that are kept, as if the process had just started."""
+    _run_totals.clear()
+    _run_matrix.clear()
+
+
 def by_document(session: Session, texts: SelectedTexts, senses: np.ndarray) -> csr_array:
-    """The selected texts by sense ids. Only the senses of the mask `senses` are counted."""
+    """Count the senses of a mask, as a matrix with a row for each text and a column by sense id."""
     shape = len(texts.text_ids), len(senses)
     if texts.shares is not None:  # Only a row's place tells whose it is.
         found = rows.with_senses(texts, senses)
@@ -74,7 +80,7 @@ def totals(session: Session, texts: SelectedTexts, size: int) -> np.ndarray:
 
 
 def _key(session: Session, texts: SelectedTexts) -> Hashable:
-    """All that a run's totals depend on."""
+    """The key under which counts are kept. It changes whenever they could."""
     return (
         session.dialect.label,
         texts.run.id,
@@ -122,7 +128,7 @@ def _looked_up(session: Session, texts: SelectedTexts, sense_ids: list[int]) -> 
 
 
 def _chosen_by_run(session: Session, texts: SelectedTexts) -> Iterator[_Uses]:
-    """A part at a time, so that memory does not grow with the corpus."""
+    """Read the senses that the run chose, a few texts at a time so that memory stays level."""
     is_cut = np.diff(np.cumsum(texts.text_words) // _WORDS_PER_QUERY, prepend=0) > 0
     is_cut[::_TEXTS_PER_QUERY] = True
     for text_ids in np.split(texts.text_ids, np.flatnonzero(is_cut))[1:]:

@@ -50,7 +50,7 @@ class SenseWord:
 
 
 class _Tally(NamedTuple):
-    """Each array is indexed by synset id."""
+    """The counts that a `Node` shows, as arrays by synset id."""
 
     uses: np.ndarray
     direct_uses: np.ndarray

@@ -53,7 +53,7 @@ def keyness(
     min_uses: int,
     limit: int | None,
 ) -> list[KeynessRow]:
-    """From what the part most surely overuses, down to what it most surely underuses."""
+    """Compare two sides. What `part` uses more comes first, and what it uses less comes last."""
     is_one_corpus = part.corpus.id == other.corpus.id
     corpora = [part.whole] if is_one_corpus else [part.whole, other.whole]
     counted = tally(lexicon, corpora, selection, count_by)

@@ -57,5 +57,5 @@ def is_near_by_chance(together: Counts, uses: Counts, usual_share: float) -> np.
 
 
 def mutual_information(together: Counts, node_uses: int, uses: Counts, words: int) -> np.ndarray:
-    """Pointwise, in bits, with no correction for the size of the window."""
+    """Pointwise mutual information in bits, with no correction for the size of the window."""
     return np.asarray(np.log2(np.divide(together, node_uses) / np.divide(uses, words)))

@@ -38,7 +38,7 @@ _STYLE: dict[Any, Any] = {
 }
 _RATE = "Uses per million words, with 95% intervals"
 _UNAUDITED = "The counts are the tagger's, and the intervals do not allow for its errors."
-_AUDITED = "Corrected for the tagger's errors by an audit. Hollow marks are the tagger's counts."
+_AUDITED = "Corrected for the tagger's errors by an audit. Hollow marks are uncorrected."
 _PARTLY_AUDITED = "Lines marked * are corrected by an audit. Other senses have the tagger's counts."
 
 
@@ -64,7 +64,7 @@ def _rates(rows: list[TrendRow]) -> _Rates:
 
 
 def _note(series: list[list[TrendRow]]) -> str:
-    """Whose counts they are. Written words are counted without the tagger, and need no note."""
+    """Say whether the counts are the tagger's or audited. Written words need no such note."""
     audited = [rows for rows in series if _is_audited(rows)]
     tagged = [rows for rows in series if rows[0].lemma or rows[0].synset or rows[0].supersense]
     if not audited:
@@ -113,7 +113,7 @@ def draw(rows: Sequence[TrendRow], field: str | None, path: Path) -> None:
 
 
 def _draw_lines(axes: Axes, series: list[list[TrendRow]]) -> float:
-    """Returns the height that it needs, in inches."""
+    """Draw a line with a band for each item. Returns the height needed, in inches."""
     groups = [str(row.group) for row in series[0]]
     numbers = [metadata.number_in(group) for group in groups]
     # Dates within one year share their number, so they are spaced evenly instead.
@@ -144,7 +144,7 @@ def _draw_lines(axes: Axes, series: list[list[TrendRow]]) -> float:
 
 
 def _draw_dots(axes: Axes, series: list[list[TrendRow]], unnamed: str) -> float:
-    """Returns the height that it needs, in inches."""
+    """Draw a dot with a bar for each item and group. Returns the height needed, in inches."""
     groups = [unnamed if row.group is None else row.group for row in series[0]]
     if len(groups) > _MOST_CATEGORIES:
         raise InputError(
@@ -190,6 +190,7 @@ def _group_label(group: str, width: int) -> str:
 
 
 def _legend(row: TrendRow) -> str:
-    text = f"{row.label}: {row.definition}" if row.definition else row.label
+    # A meaning's name says enough, and the definition would be that of only one of its senses.
+    text = f"{row.label}: {row.definition}" if row.synset and row.definition else row.label
     lines = textwrap.wrap(_printable(text), 86)
     return "".join(lines[:1]) + " …" * (len(lines) > 1)

@@ -1,5 +1,7 @@
 """Count what a `Selection` asks for in every document, under the items of a unit."""
 
+import logging
+from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
@@ -15,6 +17,8 @@ from wsdengine.results.selecting.selection import Other, Selection
 from wsdengine.results.selecting.texts import SelectedTexts
 from wsdengine.results.statistics import counts, units
 from wsdengine.results.statistics.units import CountBy, Item, Unit, unit_for
+
+logger = logging.getLogger(__name__)
 
 
 class Tally(NamedTuple):
@@ -73,6 +77,7 @@ def _of_words(
     """Documents by senses, and the documents' counts for each item that is not a sense."""
     matrices = []
     extra: dict[Item, list[np.ndarray]] = {}
+    found: Counter[str] = Counter()
     for texts in corpora:
         # Two words can find the same use, which must count once.
         sense_at: dict[int, int] = {}
@@ -81,8 +86,10 @@ def _of_words(
             if search.own_senses is None and not splits_unknown_words:
                 per_text = _per_text(texts, search.spans(texts))
                 extra.setdefault(units.written_item(word), []).append(per_text)
+                found[word] += per_text.sum()
                 continue
             uses = search.uses(texts)
+            found[word] += len(uses.start)
             for other in Other:
                 per_text = _per_text(texts, uses.take(uses.sense == code_of(other)).spans)
                 extra.setdefault(units.other_item(word, other), []).append(per_text)
@@ -92,6 +99,10 @@ def _of_words(
         cells = rows, np.fromiter(sense_at.values(), np.int64)
         shape = len(texts.text_ids), len(wanted[0].wanted_senses)
         matrices.append(csr_array((np.ones(len(rows), np.int64), cells), shape=shape))
+    if len(found) > 1:
+        # A word without uses has no row, which is easy to miss among the others' rows.
+        for word in (word for word, uses in found.items() if not uses):
+            logger.warning("No uses of '%s' were found.", word)
     joined = {item: np.concatenate(parts) for item, parts in extra.items()}
     return sparse.vstack(matrices, "csr"), joined
 

@@ -1,5 +1,6 @@
 """Uses per million words, in each group of documents."""
 
+import math
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -81,16 +82,17 @@ def group_texts(texts: SelectedTexts, field: str | None, bin: int | str | None =
 def trend(
     lexicon: Lexicon, texts: SelectedTexts, counted: Tally, groups: Groups, limit: int | None
 ) -> list[TrendRow]:
-    """Every group gets a row for each item, so that a zero is shown and not left out.
+    """Make a row for each group and each item, even where the count is zero.
 
     `counted` is of the whole corpus, which shows how words cluster where a group is too small to.
     """
     whole = texts.whole
     totals = texts.mask.astype(np.int64) @ counted.uses
     corrected = _corrected_uses(lexicon, texts, counted, groups)
+    for item_id, true in corrected.items():
+        # An audit can find a sense that the tagger seldom or never chose.
+        totals[item_id] = max(totals[item_id], math.ceil(true.uses.value.sum()))
     is_used = totals > 0
-    # An audit can find a sense that the tagger never chose.
-    is_used[[item for item, true in corrected.items() if true.uses.value.any()]] = True
     commonest = best_first(totals, np.flatnonzero(is_used & ~counted.is_other), limit)
     item_ids = np.concatenate([commonest, np.flatnonzero(is_used & counted.is_other)])
     if not len(item_ids):
@@ -124,7 +126,8 @@ def trend(
         for column, item in enumerate(items)
     ]
     for column, item_id in enumerate(item_ids.tolist()):
-        if true := corrected.get(item_id):
+        if item_id in corrected:
+            true = corrected[item_id]
             rate = _corrected_rate(true.uses, spread.words[:, 0], inflation[:, column])
             for row, position in enumerate(range(column, len(rows), len(items))):
                 rows[position] = replace(
@@ -140,7 +143,7 @@ def trend(
 def _corrected_uses(
     lexicon: Lexicon, texts: SelectedTexts, counted: Tally, groups: Groups
 ) -> dict[int, _Corrected]:
-    """By item, for the senses or meanings of audited words."""
+    """Estimate the true uses of each item that is a sense or a meaning of an audited word."""
     if counted.unit is None or counted.unit.item_of_sense is None:
         return {}
     item_of_sense = counted.unit.item_of_sense
@@ -155,7 +158,10 @@ def _corrected_uses(
 
 
 def _corrected_rate(uses: Estimate, words: np.ndarray, inflation: np.ndarray) -> Estimate:
-    """The audit and the documents are separate sources of chance, so margins add as squares."""
+    """Make a rate whose interval allows for the audit and for chance among documents.
+
+    The two are independent, so their margins add as squares.
+    """
     rate, low, high = (part / np.maximum(words, 1) for part in uses)
     low_by_chance, high_by_chance = chance.rate_interval(uses.value, words, inflation)
     return Estimate(

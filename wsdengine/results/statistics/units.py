@@ -77,12 +77,12 @@ class Unit:
 
 
 def is_written_word(count_by: CountBy | None) -> bool:
-    """Written words are counted from their own index, and so are no `Unit`."""
+    """Whether written words are to be counted. They have their own index, and need no `Unit`."""
     return count_by == "word" or list(count_by or ()) == ["word"]
 
 
 def unit_for(session: Session, lexicon: Lexicon, count_by: CountBy, senses: np.ndarray) -> Unit:
-    """Only the senses for which the mask `senses` is true belong to any item."""
+    """Make the unit that `count_by` names. Senses outside the mask `senses` are not counted."""
     inventory = inventory_of(lexicon)
     sense_ids = np.flatnonzero(senses)
 
@@ -131,7 +131,7 @@ def _named_ancestors(session: Session, lexicon: Lexicon, names: list[str]) -> cs
 
 
 def _ancestors_at_depth(lexicon: Lexicon, depth: str) -> csr_array:
-    """A synset counts under its ancestors that many steps from the top or, if higher, itself."""
+    """Map each synset to its ancestors at a depth. One nearer to the top maps to itself."""
     if not (depth.isdecimal() and len(depth) < 3):
         raise InputError(f"A depth is a small whole number, as in depth:4, not '{depth}'.")
     ancestry = ancestry_of(lexicon)
@@ -146,7 +146,7 @@ def _ancestors_at_depth(lexicon: Lexicon, depth: str) -> csr_array:
 
 
 def _ancestors_where(lexicon: Lexicon, is_kept: np.ndarray) -> csr_array:
-    """Synsets by synsets, from some rows of the ancestry."""
+    """Make a matrix of synsets by their ancestors, from some rows of the ancestry."""
     ancestry = ancestry_of(lexicon)
     shape = lexicon.synset_count, lexicon.synset_count
     return _ones(ancestry.synset[is_kept], ancestry.ancestor[is_kept], shape)
@@ -192,7 +192,7 @@ def _describe_senses(lexicon: Lexicon, session: Session, ids: list[int]) -> list
     details = lexicon.details(ids)
     return [
         Item(
-            label=catalogue.numbered_name(sense.lemma, sense.pos, sense.rank),
+            label=catalogue.sense_name(sense.lemma, sense.pos, sense.rank, sense.synset),
             sense_key=sense.sense_key,
             synset=sense.synset,
             lemma=sense.lemma,
