@@ -31,8 +31,8 @@ def test_english_by_any_code(code):
     assert language_for(code).tags_raw_text
 
 
-def test_a_language_without_a_tagger_names_the_command():
-    with pytest.raises(InputError, match=r"--lexicon omw-it:2\.0 --tagger spacy:it_core_news_md"):
+def test_a_language_without_a_tagger_names_the_option():
+    with pytest.raises(InputError, match="Name one with --tagger"):
         language_for("ita").analyser(None)
     assert language_for("it").fingerprint() != language_for("en").fingerprint()
 
