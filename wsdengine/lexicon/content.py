@@ -3,7 +3,7 @@
 import math
 import sys
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -120,8 +120,9 @@ def flatten(lexicon: Lmf, base: BaseWords) -> Content:
         requires=[specifier(required) for required in lexicon.get("requires", ())],
         last_ranks=base.last_ranks,
     )
-    members = {synset["id"]: synset.get("members", []) for synset in lexicon.get("synsets", ())}
+    members = {}
     for synset in _drained(lexicon.get("synsets", [])):
+        members[synset["id"]] = synset.get("members", [])
         _add_synset(content, synset)
     for entry in _drained(lexicon.get("entries", [])):
         _add_entry(content, entry, base)
@@ -134,8 +135,11 @@ def flatten(lexicon: Lmf, base: BaseWords) -> Content:
     return content
 
 
-def _drained(items: list[Lmf]) -> Iterator[Lmf]:
-    """The items in order, each taken out of the list so that it can be freed."""
+def _drained(items: Iterable[Lmf]) -> Iterator[Lmf]:
+    """The items in order. Those of a list are taken out of it, so that they can be freed."""
+    if not isinstance(items, list):
+        yield from items
+        return
     items.reverse()
     while items:
         yield items.pop()

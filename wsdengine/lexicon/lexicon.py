@@ -139,7 +139,7 @@ class Lexicon:
     def intermediate(self, name: str, build: Callable[[], Arrays]) -> Arrays:
         """As `prepared`, but not stored when they serve only to build other prepared arrays."""
         if not self._builds_under_way or name in self._prepared:
-            return self.prepared(name, build)
+            return self.prepared(name, lambda: self._intermediate.pop(name, None) or build())
         if name not in self._intermediate:
             self._intermediate[name] = build()
         return self._intermediate[name]

@@ -1,5 +1,6 @@
 """Load lexicons and extensions, each call in one transaction."""
 
+import json
 from dataclasses import dataclass
 
 import sqlalchemy as sa
@@ -22,6 +23,7 @@ from wsdengine.lexicon import (
 )
 from wsdengine.lexicon.content import BaseWords, Content, Headword, Lmf, flatten, specifier
 from wsdengine.records import Loaded, Progress
+from wsdengine.text.english.morphology import lemma_form
 
 _STAGE = "Loading the lexicon"
 _STEPS = 9
@@ -82,15 +84,11 @@ def renew_dictionary(database: Database) -> None:
         session.refresh_statistics(*tables.LEXICON_TABLES)
 
 
-def _add_dictionary(
-    session: Session, base: LexiconRow, written: store.Written | None = None
-) -> None:
-    """`written` saves reading the lexicon back, if it has only just been written."""
+def _add_dictionary(session: Session, base: LexiconRow) -> None:
     if content := supplement.content_for(session, base):
         supplement_id = base.supplement_id or _register(session, content, extends_id=base.id)
         _update(session, base.id, supplement_id=supplement_id)
-        written = written or store.Written.read(session, base.id)
-        for step in store.Writer(session, content, written, base.id, supplement_id).steps:
+        for step in store.Writer(session, content, base.id, supplement_id).steps():
             step()
     replacing.refresh(session, catalogue.by_id(session, base.id))
     grouping.store(session, base)
@@ -131,10 +129,9 @@ class _Load:
             lender = borrowing.borrow_structure(self.session, content)
         counts_from = content.name if has_counts else None
         lexicon_id = _register(self.session, content, counts_from=counts_from, glosses_from=lender)
-        written = store.Written()
-        self._write(store.Writer(self.session, content, written, lexicon_id))
+        self._write(store.Writer(self.session, content, lexicon_id))
         del content  # It is most of a load's memory.
-        _add_dictionary(self.session, catalogue.by_id(self.session, lexicon_id), written)
+        _add_dictionary(self.session, catalogue.by_id(self.session, lexicon_id))
 
     def _load_extension(self, stored: LexiconRow | None) -> Loaded:
         """Loading a changed extension again replaces its senses."""
@@ -152,11 +149,12 @@ class _Load:
             return Loaded(name, self.origin, is_new=False)
         if stored:
             store.retire(self.session, stored.id)
-        content = self._flatten(self._base_words(base))
+        with sources.reading(self.origin):
+            base_words = self._base_words(base)
+        content = self._flatten(base_words)
         extension_id = stored.id if stored else _register(self.session, content, base.id)
         _update(self.session, extension_id, digest=digest)
-        written = store.Written.read(self.session, base.id)
-        self._write(store.Writer(self.session, content, written, base.id, extension_id))
+        self._write(store.Writer(self.session, content, base.id, extension_id))
         replacing.refresh(self.session, base)
         entries = sa.select(tables.senses.c.entry_id).filter_by(extension_id=extension_id)
         grouping.store(self.session, base, set(self.session.values(entries)))
@@ -167,11 +165,22 @@ class _Load:
 
     def _base_words(self, base: LexiconRow) -> BaseWords:
         words = BaseWords()
-        names = lmf_ids.read(self.session, base.id)
-        for sense in catalogue.named_senses(self.session, base.id):
-            words.entries[names[sense.id].entry_name] = Headword(sense.written, sense.pos)
-            if sense.rank < catalogue.SUPPLEMENT_RANKS:
-                words.last_ranks[Headword(sense.lemma, sense.pos)] = sense.rank
+        entries = self.lexicon.get("entries", ())
+        external = {entry["id"] for entry in entries if entry.get("external")}
+        if external:
+            names = lmf_ids.read(self.session, base.id)
+            for sense in catalogue.named_senses(self.session, base.id):
+                if names[sense.id].entry_name in external:
+                    words.entries[names[sense.id].entry_name] = Headword(sense.written, sense.pos)
+        written = [entry["lemma"]["writtenForm"] for entry in entries if not entry.get("external")]
+        written += [headword.lemma for headword in words.entries.values()]
+        last_ranks = self.session.rows(
+            "lexicon/last_ranks",
+            lexicon=base.id,
+            names=json.dumps(list(map(lemma_form, written))),
+            supplement_ranks=catalogue.SUPPLEMENT_RANKS,
+        )
+        words.last_ranks = {Headword(lemma, pos): rank for lemma, pos, rank in last_ranks}
         return words
 
     def _flatten(self, base: BaseWords) -> Content:
@@ -180,7 +189,7 @@ class _Load:
             return flatten(self.lexicon, base)
 
     def _write(self, writer: store.Writer) -> None:
-        for number, step in enumerate(writer.steps, 2):
+        for number, step in enumerate(writer.steps(), 2):
             self.progress(_STAGE, number, _STEPS)
             step()
         self.progress(_STAGE, _STEPS - 1, _STEPS)

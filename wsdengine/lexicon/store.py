@@ -1,7 +1,8 @@
 """Write a lexicon or an extension into the tables, with those that are precomputed from it."""
 
+import json
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import count
 from typing import Any, NamedTuple
@@ -28,8 +29,8 @@ class _FormRow(NamedTuple):
 
 
 @dataclass
-class Written:
-    """What a lexicon has in the tables so far. A `Writer` keeps it up to date."""
+class _Written:
+    """Those of a lexicon's rows that new content may refer to. A `Writer` adds its own."""
 
     synset_ids: dict[str, int] = field(default_factory=dict)
     sense_ids: dict[str, int] = field(default_factory=dict)
@@ -40,50 +41,69 @@ class Written:
     sense_links: list[Link] = field(default_factory=list)
     forms: set[_FormRow] = field(default_factory=set)
 
-    @classmethod
-    def read(cls, session: Session, lexicon_id: int) -> "Written":
-        def in_id_order(table: sa.Table, *columns: str) -> sa.Select[Any]:
-            query = sa.select(*table.c[columns]).filter_by(lexicon_id=lexicon_id)
-            return query.order_by(table.c.id)
 
-        entries = session.rows(in_id_order(tables.entries, "lemma", "pos", "id"))
-        names = lmf_ids.read(session, lexicon_id)
-        senses = catalogue.named_senses(session, lexicon_id)
-        return cls(
-            synset_ids=dict(session.rows(in_id_order(tables.synsets, "name", "id"))),
-            sense_ids={names[sense.id].name: sense.id for sense in senses},
-            synset_of_sense={sense.id: sense.synset_id for sense in senses},
-            entry_ids={Headword(lemma, pos): entry_id for lemma, pos, entry_id in entries},
-            terms=session.values(in_id_order(tables.terms, "term")),
-            synset_links=catalogue.relations(session, lexicon_id),
-            sense_links=session.rows_as(Link, sa.select(*tables.sense_relations.c[Link._fields])),
-            forms=set(session.rows_as(_FormRow, "lexicon/forms", lexicon=lexicon_id)),
-        )
+def _needed_by(extension: Content, session: Session, lexicon_id: int) -> _Written:
+    """An extension touches little of its base, and reading it all would take seconds."""
+    relations = [*extension.synset_relations, *extension.sense_relations]
+    names = {name for link in relations for name in (link.source, link.target)}
+    names.update(sense.synset for senses in extension.entries.values() for sense in senses)
+    lemmas = {headword.lemma for headword in extension.entries}
+    lemmas.update(form.headword.lemma for form in extension.forms)
+
+    def named(statement: str, wanted: set[str]) -> Sequence[Any]:
+        return session.rows(statement, lexicon=lexicon_id, names=json.dumps(sorted(wanted)))
+
+    entries = named("lexicon/entries_named", lemmas)
+    terms = sa.select(tables.terms.c.term).filter_by(lexicon_id=lexicon_id)
+    written = _Written(
+        synset_ids=dict(named("lexicon/synsets_named", names)),
+        entry_ids={Headword(lemma, pos): entry_id for lemma, pos, entry_id in entries},
+        terms=session.values(terms.order_by(tables.terms.c.id)),
+        forms=set(session.rows_as(_FormRow, "lexicon/forms", lexicon=lexicon_id)),
+    )
+    if extension.sense_relations:
+        lmf_names = lmf_ids.read(session, lexicon_id)
+        for sense in catalogue.named_senses(session, lexicon_id):
+            if lmf_names[sense.id].name in names:
+                written.sense_ids[lmf_names[sense.id].name] = sense.id
+                written.synset_of_sense[sense.id] = sense.synset_id
+        sense_links = sa.select(*tables.sense_relations.c[Link._fields])
+        written.sense_links = session.rows_as(Link, sense_links)
+    synsets = {*written.synset_ids.values(), *written.synset_of_sense.values()}
+    written.synset_links = _links_upwards(session, synsets)
+    return written
+
+
+def _links_upwards(session: Session, synsets: set[int]) -> list[Link]:
+    """The links that start from some synsets, or from any synset above them."""
+    links: list[Link] = []
+    visited: set[int] = set()
+    while synsets:
+        found = session.rows_as(Link, "lexicon/links_from", synsets=json.dumps(sorted(synsets)))
+        links += found
+        visited |= synsets
+        synsets = {link.target_id for link in found if link.type in HYPERNYMS} - visited
+    return links
 
 
 class Writer:
-    """An extension's rows join its base's, and are marked with the extension's id.
-
-    Call `steps` in their order: each uses the ids that the earlier ones gave.
-    """
+    """An extension's rows join its base's, and are marked with the extension's id."""
 
     def __init__(
-        self,
-        session: Session,
-        content: Content,
-        written: Written,
-        lexicon_id: int,
-        extension_id: int | None = None,
+        self, session: Session, content: Content, lexicon_id: int, extension_id: int | None = None
     ) -> None:
         self._session = session
         self._content = content
-        self._written = written
+        self._written = _needed_by(content, session, lexicon_id) if content.extends else _Written()
         self._lexicon_id = lexicon_id
         self._extension_id = extension_id
         # Sorting by each field in turn is several times quicker than comparing whole headwords.
         self._headwords = sorted(content.entries, key=lambda headword: headword.pos)
         self._headwords.sort(key=lambda headword: headword.lemma)
-        self.steps = (
+
+    def steps(self) -> Sequence[Callable[[], None]]:
+        """Call them in this order: each uses the ids that the earlier ones gave."""
+        return (
             self._write_synsets,
             self._write_entries,
             self._write_senses,
@@ -146,7 +166,6 @@ class Writer:
             if headword in self._written.entry_ids and form != headword.lemma
         }
         self._session.insert_rows(tables.forms, sorted(forms - self._written.forms))
-        self._written.forms |= forms
 
     def _write_senses(self) -> None:
         senses, entry_ids, ranks = [], [], []
@@ -221,7 +240,7 @@ class Writer:
     def _write_ancestors(self) -> None:
         """The hypernym closure, with each synset as its own ancestor at depth 0."""
         hypernyms = [link for link in self._written.synset_links if link.type in HYPERNYMS]
-        size = max(self._written.synset_ids.values(), default=0) + 1
+        size = self._new_ids(tables.synsets, 0).start
         parents = sparse.from_cells(
             np.array([link.source_id for link in hypernyms]),
             np.array([link.target_id for link in hypernyms]),
@@ -256,7 +275,6 @@ class Writer:
         first_new = len(self._written.terms)
         new_terms = list(term_ids)[first_new:]
         self._insert(tables.terms, id=range(first_new, len(term_ids)), term=new_terms)
-        self._written.terms += new_terms
 
 
 def _shortest_chains(synsets: np.ndarray, parents: csr_array) -> csr_array:

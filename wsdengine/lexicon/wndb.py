@@ -48,9 +48,22 @@ _SenseIndex = dict[tuple[str, str], _IndexedSense]
 """By lemma and synset id."""
 
 
-class _Word(NamedTuple):
-    written: str
-    sense: Lmf
+class _Pointer(NamedTuple):
+    symbol: str
+    offset: str
+    pos: str
+    ends: str
+    """The numbers of the two words that it links, or zeros for whole synsets."""
+
+
+class _Line(NamedTuple):
+    """A line of a data file, which describes one synset."""
+
+    synset_id: str
+    file_number: int
+    words: list[str]
+    pointers: list[_Pointer]
+    gloss: str
 
 
 def is_dict_folder(folder: Folder) -> bool:
@@ -76,28 +89,12 @@ def digest(folder: Folder) -> str:
 
 
 def read_dict_folder(folder: Folder) -> Lmf:
+    """Its synsets and entries are read as they are asked for, since all would take 600 MB."""
     if missing := _missing_files(folder):
         raise LexiconError(
             f"{folder} lacks {', '.join(missing)}. Install all of WordNet "
             "(on Debian: wordnet-base and wordnet-sense-index)."
         )
-    sense_index = _read_sense_index(folder / "index.sense")
-    entries: dict[tuple[str, str], Lmf] = {}
-    synsets = []
-    for pos, file_name in _FILES.items():
-        forms = _read_irregular_forms(folder / f"{file_name}.exc")
-        for line in _lines(folder / f"data.{file_name}"):
-            synset, words = _parse_synset(line, pos, sense_index)
-            synsets.append(synset)
-            for written, sense in words:
-                if (written, pos) not in entries:
-                    entries[written, pos] = {
-                        "id": f"{_ID}-{written}-{pos}",
-                        "lemma": {"writtenForm": written, "partOfSpeech": pos},
-                        "forms": forms.get(written.lower(), []),
-                        "senses": [],
-                    }
-                entries[written, pos]["senses"].append(sense)
     licence = (folder / "data.adv").read_text("utf-8")[:4000]
     version = re.search(r"WordNet (\d[\d.]*\d)", licence)
     return {
@@ -106,8 +103,8 @@ def read_dict_folder(folder: Folder) -> Lmf:
         "label": "Princeton WordNet, from a dict folder",
         "language": "en",
         "license": "https://wordnet.princeton.edu/license-and-commercial-use",
-        "entries": list(entries.values()),
-        "synsets": synsets,
+        "entries": _entries(folder),
+        "synsets": _synsets(folder),
     }
 
 
@@ -141,51 +138,67 @@ def _read_irregular_forms(file: Folder) -> dict[str, list[Lmf]]:
     return forms
 
 
-def _parse_synset(line: str, pos: str, sense_index: _SenseIndex) -> tuple[Lmf, list[_Word]]:
+def _data_lines(folder: Folder, pos: str) -> Iterator[_Line]:
     """A line is: offset, file number, type, counted words, counted pointers, `|`, the gloss."""
-    head, _, gloss = line.partition("|")
-    offset, file_number, _, word_count, *fields = head.split()
-    synset_id = _synset_id(offset, pos)
-    word_fields = 2 * int(word_count, 16)  # each word is followed by a number that we do not need
+    for line in _lines(folder / f"data.{_FILES[pos]}"):
+        head, _, gloss = line.partition("|")
+        offset, file_number, _, word_count, *fields = head.split()
+        word_fields = 2 * int(word_count, 16)  # Each word has a number that we do not need.
+        starts = range(word_fields + 1, word_fields + 1 + 4 * int(fields[word_fields]), 4)
+        pointers = [_Pointer._make(fields[start : start + 4]) for start in starts]
+        words = fields[:word_fields:2]
+        yield _Line(_synset_id(offset, pos), int(file_number), words, pointers, gloss)
 
-    words = []
-    for number, marked in enumerate(fields[:word_fields:2], 1):
-        written = _ADJECTIVE_POSITION.sub("", marked) if pos == "a" else marked
-        indexed = sense_index[written.lower(), synset_id]
-        sense = {
-            "id": f"{synset_id}-{number}",
-            "synset": synset_id,
-            "n": indexed.rank,
-            "meta": {"identifier": indexed.key},
-            "counts": [{"value": indexed.tag_count}],
-            "relations": [],
-        }
-        words.append(_Word(written, sense))
 
-    relations = []
-    pointer_count, *pointer_fields = fields[word_fields:]
-    for start in range(0, 4 * int(pointer_count), 4):
-        symbol, target_offset, target_pos, ends = pointer_fields[start : start + 4]
-        target = _synset_id(target_offset, target_pos)
-        # The ends are the numbers of the two words that it links, or zeros for whole synsets.
-        if ends == "0000":
-            relations.append({"relType": _POINTERS[symbol], "target": target})
-        else:
-            source_word, target_word = int(ends[:2], 16), int(ends[2:], 16)
-            link = {"relType": _POINTERS[symbol], "target": f"{target}-{target_word}"}
-            words[source_word - 1].sense["relations"].append(link)
+def _synsets(folder: Folder) -> Iterator[Lmf]:
+    for pos in _FILES:
+        for line in _data_lines(folder, pos):
+            definition, examples = _split_gloss(line.gloss)
+            yield {
+                "id": line.synset_id,
+                "partOfSpeech": pos,
+                "lexfile": _SUPERSENSES[line.file_number],
+                "definitions": [{"text": definition}],
+                "examples": [{"text": example} for example in examples],
+                "members": [f"{line.synset_id}-{n}" for n in range(1, len(line.words) + 1)],
+                "relations": [_relation(one) for one in line.pointers if one.ends == "0000"],
+            }
 
-    definition, examples = _split_gloss(gloss)
-    synset = {
-        "id": synset_id,
-        "partOfSpeech": pos,
-        "lexfile": _SUPERSENSES[int(file_number)],
-        "members": [word.sense["id"] for word in words],
-        "definitions": [{"text": definition}],
-        "examples": [{"text": example} for example in examples],
-        "relations": relations,
-    }
-    return synset, words
+
+def _entries(folder: Folder) -> Iterator[Lmf]:
+    """A word's entry comes once for each of its senses."""
+    sense_index = _read_sense_index(folder / "index.sense")
+    for pos, file_name in _FILES.items():
+        forms = _read_irregular_forms(folder / f"{file_name}.exc")
+        for line in _data_lines(folder, pos):
+            relations = defaultdict(list)
+            for pointer in line.pointers:
+                if pointer.ends != "0000":
+                    relations[int(pointer.ends[:2], 16)].append(_relation(pointer))
+            for number, marked in enumerate(line.words, 1):
+                written = _ADJECTIVE_POSITION.sub("", marked) if pos == "a" else marked
+                indexed = sense_index[written.lower(), line.synset_id]
+                sense = {
+                    "id": f"{line.synset_id}-{number}",
+                    "synset": line.synset_id,
+                    "n": indexed.rank,
+                    "meta": {"identifier": indexed.key},
+                    "counts": [{"value": indexed.tag_count}],
+                    "relations": relations.get(number, ()),
+                }
+                yield {
+                    "id": f"{_ID}-{written}-{pos}",
+                    "lemma": {"writtenForm": written, "partOfSpeech": pos},
+                    "forms": forms.get(written.lower(), ()),
+                    "senses": [sense],
+                }
+
+
+def _relation(pointer: _Pointer) -> Lmf:
+    target = _synset_id(pointer.offset, pointer.pos)
+    if pointer.ends != "0000":
+        target += f"-{int(pointer.ends[2:], 16)}"
+    return {"relType": _POINTERS[pointer.symbol], "target": target}
 
 
 def _split_gloss(gloss: str) -> tuple[str, list[str]]:

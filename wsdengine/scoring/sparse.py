@@ -100,7 +100,7 @@ def to_arrays(matrix: csr_array, name: str) -> dict[str, np.ndarray]:
     """A matrix as plain arrays that can be stored. `from_arrays` reads them."""
     return {
         f"{name} data": matrix.data,
-        f"{name} indices": matrix.indices.astype(np.int32),
+        f"{name} indices": matrix.indices.astype(np.int32, copy=False),
         f"{name} indptr": matrix.indptr.astype(np.int32),
         f"{name} shape": np.asarray(matrix.shape),
     }

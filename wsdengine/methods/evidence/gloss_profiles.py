@@ -68,23 +68,25 @@ def _build(lexicon: Lexicon) -> Arrays:
     links = matrices.relations(RELATIONS) + np.float32(_MENTION_WEIGHT) * sparse.as_sets(mentions)
     builder = profiles.ProfileBuilder(matrices.glosses() @ merging, links)
     progress(_STAGE, 25, 100)
+    word_vectors = builder.word_vectors(names)  # It comes first, as it needs the most memory.
 
     # Only the synsets that can have rivals need a profile. The others share an empty last row.
     senses = lexicon.senses
     of_rival_lemmas = senses.synset[np.isin(senses.entry, lexicon.index.rival_entries())]
     wanted = np.union1d(lexicon.ambiguous_synsets, of_rival_lemmas)
-    evidence = builder.evidence(wanted, lambda share: progress(_STAGE, 25 + int(35 * share), 100))
+    evidence = builder.evidence(wanted, lambda share: progress(_STAGE, 55 + int(30 * share), 100))
     evidence.resize((len(wanted) + 1, evidence.shape[1]))
     row = np.full(lexicon.synset_count, len(wanted), np.int32)
     row[wanted] = np.arange(len(wanted))
-    word_vectors = builder.word_vectors(names)
+    breadth = evidence @ builder.random_model
+    del builder
     sense_vectors = profiles.unit_rows(evidence @ word_vectors)
     progress(_STAGE, 90, 100)
     return {
         **sparse.to_arrays(_in_steps(evidence), "evidence"),
         **sparse.to_arrays(entry_words, "entry_words"),
         "row": row,
-        "breadth": evidence @ builder.random_model,
+        "breadth": breadth,
         "word_vectors": profiles.to_int8(word_vectors),
         "sense_vectors": np.rint(profiles.BYTE_LIMIT * sense_vectors).astype(np.int8),
         "names": pack_strings(names),
