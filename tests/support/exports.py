@@ -186,6 +186,7 @@ SLACK = json.dumps(
         {
             "type": "message",
             "ts": "1677660100.000200",
+            "user": "U2",
             "user_profile": {"real_name": "Ann"},
             "text": "<@U1> mice &amp; <a.html|the dog> at 10:30:00 :fire::+1: ```code```",
         },

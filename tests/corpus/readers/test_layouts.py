@@ -84,6 +84,11 @@ def test_a_chat_gives_a_document_for_each_message_that_has_words():
         "[3/14/23, 9:05:00\u202fPM] ",
         "[14.03.23, 21:05:00] ~\u202f",
         "[2023-03-14 21:05:00] ",
+        "14/03/2023, 21:05:00: ",
+        "[9:05 PM, 3/14/2023] ",
+        "14/03/2023 9:05 da noite - ",
+        "14/03/23, 9:05 in the evening - ",
+        "14\u200f/3\u200f/2023، 9:05 م - ",
     ],
 )
 def test_a_chat_is_read_from_any_phone_in_any_country(stamp):
@@ -143,6 +148,7 @@ def test_a_news_download_gives_a_document_for_each_article(data, saved):
         "[00:01:02] {}: ",
         "{} (01:02):\n",
         "{}   0:03\n",
+        "10:01:02 From {} to Everyone:\n\t",
         "00:00:03 {}\n",
         "[{}] 10:01:02\n",
         "0:0:1.5 --> 0:0:3.20\n{}\n",
@@ -162,6 +168,30 @@ def test_a_chat_keeps_words_that_only_look_like_its_notices():
     said = ["see a.pdf (second page)", "I omitted the <b> tag", "our dog \u200eimage omitted"]
     data = "WhatsApp Chat with Ann\n" + "".join(f"[14/03/23, 9:05:00] Ann: {one}\n" for one in said)
     assert spoken("a.txt", data)[1:] == [*said[:2], "our dog"]
+
+
+def test_a_chats_notices_have_no_words_and_a_nickname_is_a_sender():
+    lines = [
+        'Ann created group "Pets"',
+        "Du hast die Gruppe „Pets: 2“ erstellt.",
+        "Ann: a.pdf • \u200e2 pages \u200e<attached: a.pdf>",
+        'Bo "Mouse" Lee: <3 the dog ->',
+    ]
+    (document,), _ = read("a.txt", "".join(f"14.03.23, 09:05 - {one}\n" for one in lines))
+    assert (words_of(document), document.metadata["sender"]) == ("<3 the dog ->", 'Bo "Mouse" Lee')
+
+
+def test_teams_describes_its_meeting_and_its_guests():
+    opening = "Pets-20240314-Meeting Recording\nMarch 14, 2024, 10:02AM\n31m 12s\n\n"
+    said = [("Lee, Ann (Staff)", "Did you run?"), ("Bo (Guest)", "I did.")] * 2
+    data = opening + "".join(f"{name}   0:03\n{words}\n\n" for name, words in said)
+    assert turns("a.txt", data) == said
+    assert spoken("a.txt", data) == ["Did you run? I did. Did you run? I did."]
+
+
+def test_applause_makes_no_speakers_of_a_speechs_headings():
+    speech = "We will win.\n\n[Applause]\n\nHealth Care: it is a right."
+    assert spoken("a.txt", speech) == ["We will win. Health Care: it is a right."]
 
 
 def test_turns_are_cut_at_the_pages_of_a_pdf():
@@ -187,6 +217,8 @@ def subtitles(*cues):
         (["[Music]", "MAN (off): Stop.",
           "Look: a dog (I think).", "- (door slams) No.\n- BO: Yes."],
          [("MAN", "Stop."), ("MAN", "Look: a dog (I think)."), (None, "No."), ("BO", "Yes.")]),
+        (["Ann: Why?", "bo: I ate a hot", "dog.", "Ann: Oh."],
+         [("Ann", "Why?"), ("bo", "I ate a hot"), ("bo", "dog."), ("Ann", "Oh.")]),
         (["<v Ann>One (laughs)</v>\n<v.loud Bo>Two</v>"], [("Ann", "One"), ("Bo", "Two")]),
     ],
 )  # fmt: skip
@@ -205,6 +237,10 @@ def test_subtitles_give_their_speakers_and_leave_out_sounds(cues, wanted):
             "\nSee.\n-- \nAnn\n\n---- Forwarded message ----\nFrom: Bo\n\nMice.\n-- \nBo",
             "See. Mice.",
         ),
+        ("\nThe dog.\nGet Outlook for iOS<https://example.org/a>", "The dog."),
+        ("\nThe dog.\nSent from my Verizon, Samsung Galaxy smartphone", "The dog."),
+        ("\nThe dog.\nSent from my iPad, sorry for typos", "The dog."),
+        ("\nSent via email to the client.", "Sent via email to the client."),
         ("\nOne.\n--\nTwo.", "One. -- Two."),
         ("\nSent from my desk, as my phone broke.", "Sent from my desk, as my phone broke."),
     ],
@@ -230,6 +266,9 @@ def test_jiras_comments_lose_their_times():
         + "So the novel goes on.\n\n" * 20,
         "12/03/2021, 09:00 - Went to the bank.\n13/03/2021, 10:00 - Shopping: eggs.",
         "[2023-01-02 10:00:01] INFO: started\n[2023-01-02 10:00:02] ERROR: the dog ran",
+        "[2023-01-02 10:00:01] server: started\n[2023-01-02 10:00:02] worker: the dog ran",
+        "Expected: I see a dog.\nActual: I see no dog.\n\nExpected: you save.\nActual: no button.",
+        "Monday: I ran.\nTuesday: my dog ran.\n\nMonday: I swam.\nTuesday: we slept.",
         "She read it out:\n\n" + exports.WHATSAPP,
         "Body\n\nThe length of it.\n\nEnd of Document",
         "I read Project Gutenberg's books [sic] (laughs).\n-- \nSent from my iPhone",

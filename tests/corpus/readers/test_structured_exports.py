@@ -53,6 +53,19 @@ No.
     assert read_texts("a.tex", source) == ["Dogs\n\nOne two.\n\nThree\n\nFour ."]
 
 
+def test_the_settings_of_beamer_and_of_packages_are_not_prose():
+    source = r"""\begin{frame}[fragile]\lstset{language=C}\vskip 2em
+One\citeA[p.~2]{mice}\hfill\only<2->{two} \hyperref[a]{three}\subref{cat}\end{frame}"""
+    assert read_texts("a.tex", source) == ["One two three"]
+
+
+def test_slacks_api_gives_the_same_messages_and_one_name_for_a_user():
+    later = {"type": "message", "ts": "1677660300.5", "user": "U2", "text": "Mice:fire:"}
+    documents, _ = read("a.json", json.dumps({"messages": [*json.loads(exports.SLACK), later]}))
+    assert [one.metadata["sender"] for one in documents] == ["Ann", "Ann"]
+    assert documents[1].text == "Mice"
+
+
 def test_slack_gives_what_people_wrote():
     Path("pets").mkdir()
     Path("pets/2023-03-01.json").write_text(exports.SLACK)

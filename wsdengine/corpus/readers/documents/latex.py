@@ -17,19 +17,20 @@ from wsdengine.records import Document
 
 # The arguments of each command: * is a star, [ an optional argument, and { a required one.
 _NOT_PROSE = {
-    "*[[{": "cite citep citet citealp citealt citeauthor citeyear citeyearpar nocite autocite "
-    "parencite textcite footcite Cite Citet Citep ref eqref pageref autoref cref Cref vref nameref "
-    "label index includegraphics includepdf input include subfile bibliography bibliographystyle "
-    "addbibresource usepackage documentclass vspace hspace pagestyle thispagestyle color todo "
-    "lstinputlisting url cline cmidrule graphicspath hypersetup pagenumbering ensuremath email "
-    "usetheme linespread rowcolor cellcolor phantom bibitem",
+    "*[[{": "label index includegraphics includepdf input include subfile bibliography "
+    "bibliographystyle addbibresource usepackage documentclass vspace hspace pagestyle "
+    "thispagestyle color todo lstinputlisting url cline cmidrule graphicspath hypersetup "
+    "pagenumbering ensuremath email usetheme linespread rowcolor cellcolor phantom bibitem inst "
+    "lstset captionsetup selectlanguage lstinline si unit ac acs acl acp",
     "{{": "setlength addtolength setcounter addtocounter fontsize",
-    "[{{": "rule",
+    "[{{": "rule mintinline SI qty",
+    "{[{": "newtheorem",
+    "{[": "setbeamertemplate",
     "{{{": "addcontentsline definecolor",
     "*{[[{": "newcommand renewcommand providecommand DeclareMathOperator",
     "*{[[{{": "newenvironment renewenvironment",
     "[": "footnotemark printbibliography",
-    "": "maketitle tableofcontents today",
+    "": "maketitle tableofcontents today hfill vfill quad qquad clearpage",
 }
 _LAST_ARGUMENT_IS_PROSE = {
     "[{{": "href textcolor colorbox foreignlanguage scalebox rotatebox raisebox parbox",
@@ -44,11 +45,11 @@ _NOTES = {"[{": "footnote footnotetext endnote thanks marginpar"}
 _DESCRIPTIONS = {"[{": "author date"}
 _NOT_PROSE_ENVIRONMENTS = (
     "tikzpicture algorithmic thebibliography filecontents "
-    "math displaymath equation align alignat flalign gather multline eqnarray"
+    "math displaymath equation align alignat flalign gather multline eqnarray IEEEeqnarray"
 )
 _ENVIRONMENT_ARGUMENTS = {
-    "[": "figure figure* table table* algorithm itemize enumerate description",
-    "[{": "tabular longtable minipage multicols subfigure column",
+    "[": "figure figure* table table* algorithm itemize enumerate description frame columns",
+    "[{": "tabular longtable minipage multicols subfigure column spacing adjustbox otherlanguage",
     "{[{": "tabularx tabular*",
     "[{{": "wrapfigure wraptable",
 }
@@ -59,12 +60,16 @@ _VERBATIM = re.compile(
     | \\begin\{(?P<name>[Vv]erbatim\*?|lstlisting|minted|comment)\}.*?(?:\\end\{(?P=name)\}|\Z)
     | \\(?:verb\*?|lstinline)(?P<mark>[^\w\s{\[])[^\n]{0,500}?(?P=mark)
     | (?P<address>\\url|\\href)\{[^{}\n]*\}
+    | (?P<reference>\\(?:[A-Za-z]{0,9}[Cc]ite[A-Za-z]{0,12}|[A-Za-z]{0,4}ref)\*?
+        (?:\[[^][]{0,200}\]){0,2}\{[^{}]{0,2000}\})
+    | (?P<command>\\[a-z]{1,20})<[\d,+.|-]{1,20}>  # Beamer says on which slides a thing shows.
+    | \\(?:[vh]skip|kern)\ ?-?[\d.]{1,9}\ ?[a-z]{2}
     | ^\\iffalse\b.*?(?:\\fi\b|\Z)
     | \\def\\[A-Za-z]+[#\d]*\{(?:[^{}]|\{[^{}]*+\})*+\}
     """,
     re.VERBOSE | re.DOTALL | re.MULTILINE,
 )
-"""Comments, code and addresses, in which a $ or a brace would mislead the parser."""
+"""What is taken out first: a $ in code misleads the parser, and references have many names."""
 _DECLARATION = re.compile(
     r"\\(?:title|author|date)(?:\[[^][]*\])?\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+\}"
 )
@@ -102,7 +107,9 @@ def read(file: Input) -> Iterator[Document]:
 def _without_verbatim(match: re.Match[str]) -> str:
     if match["address"]:
         return match["address"] + "{}"
-    return match["escaped"] or ""
+    if match["reference"]:
+        return r"\label{}"
+    return match["escaped"] or match["command"] or ""
 
 
 def _parsed(source: str) -> list[Any]:
@@ -189,7 +196,7 @@ class _Prose:
         elif name in _NOTE_NAMES:
             self._notes.append(arguments[-1:])
             self._flow.end_word()
-        elif name in _HEADING_NAMES or name in ("item", "par", "hline", "midrule"):
+        elif name in _HEADING_NAMES or name in ("item", "par", "hline", "midrule", "newpage"):
             self._paragraph(arguments[-1:])
         elif name in ("\\", "newline"):
             self._flow.end_line()

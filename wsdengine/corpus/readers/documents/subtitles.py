@@ -85,7 +85,8 @@ def _believed_labels(cues: list[_Cue]) -> set[str]:
     """The labels that name speakers, as "Look:" in one subtitle of a film does not."""
     labels = (_label(line) for cue in cues for line in cue.lines)
     uses = Counter(speakers.name_in(label) for label in labels if label)
-    if uses.total() >= max(0.8 * len(cues), 2):  # Zoom labels every subtitle, with any name.
+    labelled = sum(bool(_label(cue.lines[0])) for cue in cues if cue.lines)
+    if labelled >= max(0.6 * len(cues), 2):  # Zoom labels most subtitles, with any name.
         return set(uses)
     return {
         name

@@ -58,10 +58,13 @@ def _choose(document: Document, format: str | None, setting: str | None) -> Layo
         text = f"{text[:_CHARACTERS_SEARCHED]}\n{text[-_CHARACTERS_SEARCHED:]}"
     text = _simplified(text)
     for layout in candidates:
-        if not layout.recognise or any(pattern.search(text) for pattern in layout.recognise):
+        if not layout.recognise:
             return layout
         if layout.speakers and speakers.is_conversation(layout.speakers, text):
             return layout
+        if any(pattern.search(text) for pattern in layout.recognise):
+            # [Applause] does not show that the words before a speech's colons are names.
+            return replace(layout, speakers=[]) if setting in (None, catalogue.AUTO) else layout
     return None
 
 

@@ -11,8 +11,10 @@ _NAMED_MONTHS = ("%B %d %Y", "%b %d %Y", "%d %B %Y", "%d %b %Y")
 _DAY_FIRST = ("%d %m %y", "%d %m %Y", "%Y %m %d", *_NAMED_MONTHS)
 _MONTH_FIRST = ("%m %d %y", "%m %d %Y", "%Y %m %d", *_NAMED_MONTHS)
 _CLOCK = re.compile(r"(\d{1,2})[:.](\d\d)(?:[:.](\d\d))?")
-_MORNING = re.compile(r"(?i)a\.? ?m|vorm|上午|午前|오전")
-_AFTERNOON = re.compile(r"(?i)p\.? ?m|nachm|abends|下午|晚上|午後|오후")
+_MORNING = re.compile(r"(?i)a\.? ?m|vorm|morning|manhã|madrugada|ص|上午|午前|오전")
+_AFTERNOON = re.compile(
+    r"(?i)p\.? ?m|nachm|abends|noon|evening|night|tarde|noite|م|下午|晚上|午後|오후"
+)
 
 
 def standardise(documents: list[dict[str, str]]) -> None:
@@ -59,8 +61,8 @@ def _clock(time: str) -> str:
     if not clock:
         return ""
     hour = int(clock[1])
-    if _AFTERNOON.search(time):
-        hour = hour % 12 + 12
-    elif _MORNING.search(time):
+    if _MORNING.search(time) or ("night" in time and hour % 12 < 6):
         hour %= 12
+    elif _AFTERNOON.search(time):
+        hour = hour % 12 + 12
     return f"T{hour:02}:{clock[2]}:{clock[3] or '00'}"

@@ -44,22 +44,26 @@ def is_conversation(patterns: Patterns, text: str) -> bool:
         return False
     names = [name_in(label) for label in found]
     uses = Counter(names)
-    if len(uses) > 1 and any(ROLE.fullmatch(name) and uses[name] > 1 for name in uses):
-        return True
-    if len(uses) > 1 and all(map(ROLE.fullmatch, uses)):
+    roles = [count for name, count in uses.items() if ROLE.fullmatch(name)]
+    if len(uses) > 1 and max(roles, default=0) > 1:
         return True
     # People take turns, so their names recur, their turns are short, and they talk of
     # themselves and ask questions.
-    recurring = [count for count in uses.values() if count > 1]
-    if len(recurring) < 2 or sum(recurring) < 0.6 * len(found):
-        return False
     ends = [*(label.start() for label in found[1:]), len(text)]
     turns = [text[label.end() : end].strip() for label, end in zip(found, ends, strict=True)]
     paragraphs = sum(len(_BLANK_LINES.split(turn)) for turn in turns)
     if paragraphs > 3 * len(turns):
         return False
+    if len(uses) == len(roles) > 1:
+        return True
+    recurring = [count for count in uses.values() if count > 1]
+    if len(recurring) < 2 or sum(recurring) < 0.6 * len(found):
+        return False
+    has_times = all(_TIME.search(label[0]) for label in found)
+    if not has_times and sum("?" in turn for turn in turns) < 0.1 * len(turns):
+        return False
     talk = Counter(name for name, turn in zip(names, turns, strict=True) if _TALK.search(turn))
-    share = 0.25 if all(_TIME.search(label[0]) for label in found) else 0.5
+    share = 0.25 if has_times else 0.5
     talkers = [name for name in talk if uses[name] > 1 and talk[name] >= share / 2 * uses[name]]
     return len(talkers) > 1 and talk.total() >= share * len(turns)
 

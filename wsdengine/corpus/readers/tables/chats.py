@@ -13,10 +13,11 @@ from wsdengine.corpus.readers.tables.rows import Row
 Record = dict[str, Any]
 
 _SLACK_SIDE_FILES = frozenset([
-    "canvases", "channels", "content_flags", "dms", "file_conversations", "groups",
-    "huddle_transcripts", "integration_logs", "lists", "mpims", "org_users", "users",
+    "canvas_in_the_conversation", "canvases", "channels", "content_flags", "dms",
+    "file_conversations", "groups", "huddle_transcripts", "integration_logs", "lists", "mpims",
+    "org_users", "users",
 ])  # fmt: skip
-_SLACK_TIME = re.compile(r"\d{9,10}\.\d{6}")
+_SLACK_TIME = re.compile(r"\d{9,10}\.\d{1,6}")
 _SLACK_NOTICE = re.compile(
     r"(channel|group)_\w+|(un)?pinned_item|bot_(add|remove|enable|disable)|reminder_add|tombstone"
     r"|huddle_thread|joiner_notification\w*|message_(changed|deleted)"
@@ -25,7 +26,7 @@ _SLACK_MARKUP = re.compile(
     r"""
       ```.{0,40000}?```
       # An emoji, but not the middle of 10:30:00.
-    | (?<![^\W_]):(?=[\w+'-]{0,60}[a-z+-]|100:)[a-z0-9_+'-]{1,60}:(?![^\W_])
+    | (?<!\d):(?=[\w+'-]{0,60}[a-z+-]|100:)[a-z0-9_+'-]{1,60}:(?![^\W_])
     | <(?P<sign>[@#!]?)(?P<target>[^<>|\s]{1,2000})(?:\|(?P<label>[^<>]{0,2000}))?>
     """,
     re.VERBOSE | re.DOTALL,
@@ -53,13 +54,16 @@ def is_slack(records: object) -> bool:
 
 def slack_rows(messages: list[Record], channel: str) -> Iterator[Row]:
     """The messages that people wrote, each at its position in the file."""
+    names = {}
+    for message in messages:  # Only some of a user's messages give the name.
+        with suppress(KeyError, TypeError):
+            names[message["user"]] = message["user_profile"]["real_name"]
     for position, message in enumerate(messages, 1):
         text = unescape(_SLACK_MARKUP.sub(_as_shown, str(message.get("text") or ""))).strip()
         if not text or _SLACK_NOTICE.fullmatch(str(message.get("subtype"))):
             continue
-        sender = message.get("username") or message.get("user")
-        with suppress(KeyError, TypeError):
-            sender = message["user_profile"]["real_name"] or sender
+        user = str(message.get("user") or "")
+        sender = names.get(user) or message.get("username") or user
         date = datetime.fromtimestamp(int(float(message["ts"])), UTC).isoformat()
         added = {"text": text, "sender": sender, "date": date, "channel": channel}
         # The blocks only repeat the text.
@@ -88,7 +92,7 @@ def telegram_chats(export: object) -> list[Record]:
 
 def _is_telegram_chat(chat: Record) -> bool:
     messages = chat.get("messages")
-    if not isinstance(messages, list) or not messages or "type" not in chat:
+    if not isinstance(messages, list) or "type" not in chat:
         return False
     return all(isinstance(one, dict) and {"id", "type", "date"} <= one.keys() for one in messages)
 

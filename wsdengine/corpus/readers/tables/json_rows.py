@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterator, Mapping
 from pathlib import PurePath
+from typing import cast
 
 from wsdengine.corpus.readers.base import MAX_DOCUMENT_BYTES, TOO_LARGE, Input, ReadOptions
 from wsdengine.corpus.readers.tables import chats
@@ -47,11 +48,13 @@ def read(file: Input) -> Iterator[Row]:
         value = _DECODER.decode(file.text())
     except (json.JSONDecodeError, RecursionError) as error:
         raise InputError(f"it is not valid JSON ({first_line(error)}); correct it") from None
+    # Slack's API, unlike its export, wraps the list.
+    messages = value.get("messages") if isinstance(value, dict) else value
     if file.options.text_columns == ["text"] and chats.is_slack_side_file(file.name, value):
         file.skip("a list from Slack's export that holds no messages")
-    elif chats.is_slack(value) and file.uses_layout("slack"):
+    elif chats.is_slack(messages) and file.uses_layout("slack"):
         path = PurePath(file.source.member or file.source.root)
-        yield from chats.slack_rows(value, channel=path.parent.name)
+        yield from chats.slack_rows(cast(list[chats.Record], messages), channel=path.parent.name)
     elif (telegram := chats.telegram_chats(value)) and file.uses_layout("telegram"):
         yield from chats.telegram_rows(telegram)
     else:
