@@ -38,6 +38,8 @@ from .api.feedback import list_corrections as list_corrections
 from .api.feedback import list_rules as list_rules
 from .api.feedback import review as review
 from .api.feedback import review_rows as review_rows
+from .api.hierarchies import expand as expand
+from .api.hierarchies import hierarchy as hierarchy
 from .api.learning import learn as learn
 from .api.learning import list_changes as list_changes
 from .api.meanings import list_meanings as list_meanings
@@ -47,8 +49,6 @@ from .api.research import evaluate as evaluate
 from .api.research import sweep as sweep
 from .api.research import table1 as table1
 from .api.statistics import collocates as collocates
-from .api.statistics import expand as expand
-from .api.statistics import hierarchy as hierarchy
 from .api.statistics import keyness as keyness
 from .api.statistics import metadata_fields as metadata_fields
 from .api.statistics import trend as trend

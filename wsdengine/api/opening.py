@@ -4,10 +4,11 @@ import os
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
 from wsdengine.corpus import corpora
 from wsdengine.db import migration, tables, urls
-from wsdengine.db.database import Database, retry
+from wsdengine.db.database import Database, Session, retry
 from wsdengine.db.rows import CorpusRow, LexiconRow
 from wsdengine.db.urls import Address
 from wsdengine.errors import DatabaseError, InputError, LexiconError
@@ -116,3 +117,16 @@ def stored_run(
         with database.read() as session:
             # It is read again, so that its current run is the one that this transaction sees.
             yield Stored(session, lexicon, corpora.find(session, row.name), run, progress)
+
+
+class CorpusReading(NamedTuple):
+    session: Session
+    lexicon: Lexicon
+    corpus: CorpusRow
+
+
+@contextmanager
+def reading_corpus(db: Address, corpus: str | None) -> Iterator[CorpusReading]:
+    with opened(db) as database, database.read() as session:
+        row = corpora.find(session, corpus)
+        yield CorpusReading(session, Lexicon(database, row.lexicon_id, corpus_id=row.id), row)

@@ -1,53 +1,32 @@
-"""Functions that count senses: trends, keyness, collocates, and the hierarchy."""
+"""Functions that count senses: trends, keyness and collocates."""
 
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from importlib.util import find_spec
 from pathlib import Path
-from typing import NamedTuple
 
 from wsdengine import files
-from wsdengine.api.opening import ensure_lexicon, find_corpus, lexicon_home, opened
+from wsdengine.api.opening import reading_corpus
 from wsdengine.corpus import corpora
-from wsdengine.db.database import Session
-from wsdengine.db.rows import CorpusRow
 from wsdengine.db.urls import Address
 from wsdengine.errors import InputError, missing_extra, unknown
 from wsdengine.files import PathLike
-from wsdengine.lexicon.lexicon import Lexicon
-from wsdengine.records import Progress, no_progress
 from wsdengine.results.finding.uses import all_spans, searches
 from wsdengine.results.selecting.selection import Names, Selection, Where
-from wsdengine.results.selecting.senses import sense_mask, synsets_named
+from wsdengine.results.selecting.senses import sense_mask
 from wsdengine.results.selecting.speakers import is_speaker_field
 from wsdengine.results.selecting.texts import SelectedTexts, select
 from wsdengine.results.statistics import collocates as collocating
 from wsdengine.results.statistics import fields
-from wsdengine.results.statistics import hierarchy as hierarchies
 from wsdengine.results.statistics import keyness as keywords
 from wsdengine.results.statistics import trend as trends
 from wsdengine.results.statistics.collocates import Collocate, Measure
 from wsdengine.results.statistics.fields import Field
-from wsdengine.results.statistics.hierarchy import Hierarchy, SenseWord
 from wsdengine.results.statistics.keyness import KeynessRow
 from wsdengine.results.statistics.tally import tally
 from wsdengine.results.statistics.trend import TrendRow
 from wsdengine.results.statistics.units import CountBy, is_written_word, unit_for
 
 _PLOT_SUFFIXES = (".png", ".svg", ".pdf")
-
-
-class _Reading(NamedTuple):
-    session: Session
-    lexicon: Lexicon
-    corpus: CorpusRow
-
-
-@contextmanager
-def _reading(db: Address, corpus: str | None) -> Iterator[_Reading]:
-    with opened(db) as database, database.read() as session:
-        row = corpora.find(session, corpus)
-        yield _Reading(session, Lexicon(database, row.lexicon_id, corpus_id=row.id), row)
 
 
 def trend(
@@ -108,7 +87,7 @@ def trend(
         where=where,
         min_confidence=min_confidence,
     )
-    with _reading(db, corpus) as (session, lexicon, row):
+    with reading_corpus(db, corpus) as (session, lexicon, row):
         texts = select(session, row, selection)
         if is_speaker_field(session, [row.id], by):
             texts = texts.by_speaker()
@@ -193,7 +172,7 @@ def keyness(
         where=where,
         min_confidence=min_confidence,
     )
-    with _reading(db, corpus) as (session, lexicon, row):
+    with reading_corpus(db, corpus) as (session, lexicon, row):
         part = select(session, row, selection)
         other = _other_side(part, against, min_confidence)
         if part.shares or other.shares:
@@ -293,7 +272,7 @@ def collocates(
         raise InputError("The window must be 1 or more. Leave it out for the whole sentence.")
     if collocate_pos and is_written_word(count_by):
         raise InputError("A written word has no part of speech. Count by lemma, or leave that out.")
-    with _reading(db, corpus) as (session, lexicon, row):
+    with reading_corpus(db, corpus) as (session, lexicon, row):
         texts = select(session, row, node)
         unit = None
         if not is_written_word(count_by):
@@ -308,84 +287,6 @@ def collocates(
             min_uses=min_uses,
             limit=limit,
         )
-
-
-def hierarchy(
-    sense: str | None = None,
-    *,
-    where: Where | None = None,
-    min_confidence: float | None = None,
-    db: Address = None,
-    corpus: str | None = None,
-) -> Hierarchy:
-    """Count the uses of each kind of a thing.
-
-    Args:
-        sense: A sense, by a name such as "bank.n.01" or by its key. Default: the top.
-        where: Only documents with this metadata, such as {"year": 2020}.
-        min_confidence: Only uses with at least this confidence, from 0 to 1.
-        db: A SQLite path or a SQLAlchemy URL. Default: $WSDENGINE_DB, else wsdengine.db.
-        corpus: The corpus's name. It is needed if the database has several.
-
-    Returns:
-        A `Hierarchy`: the synset, the path to it and its hyponyms, each with the uses of all that
-        lies below it.
-
-    Example:
-        >>> kinds = wsdengine.hierarchy("animal.n.01").children
-    """
-    with _reading(db, corpus) as (session, lexicon, row):
-        synset_id = int(synsets_named(session, lexicon, sense)[0]) if sense else None
-        texts = select(session, row, Selection.of(where=where, min_confidence=min_confidence))
-        return hierarchies.hierarchy(session, lexicon, texts, synset_id)
-
-
-def expand(
-    sense: str,
-    *,
-    hyponyms: bool = False,
-    depth: int | None = None,
-    db: Address = None,
-    corpus: str | None = None,
-    lexicon: str | None = None,
-    progress: Progress = no_progress,
-) -> list[SenseWord]:
-    """List a sense's synonyms, and if asked the words for its kinds, to widen a search.
-
-    Args:
-        sense: A sense, by a name such as "bank.n.01" or by its key.
-        hyponyms: Add the words for every kind of it.
-        depth: Add kinds only so many steps down.
-        db: The database that holds the wordnet. Default: the usual one if it exists, else one in
-            your data folder.
-        corpus: Use this corpus's lexicon.
-        lexicon: The wordnet, such as "omw-en:2.0". Default: the first English one.
-        progress: Called now and then with the name of a stage, the work done and the total.
-
-    Returns:
-        A `SenseWord` for each word.
-
-    Example:
-        >>> words = wsdengine.expand("rodent.n.01", hyponyms=True)
-    """
-    if depth is not None and depth < 0:
-        raise InputError("The depth must be 0 or more.")
-    if corpus and lexicon:
-        raise InputError("A corpus has its own lexicon. Give --corpus or --lexicon, not both.")
-    if depth is None and not hyponyms:
-        depth = 0
-    with opened(lexicon_home(db), create=not db) as database:
-        if corpus:
-            row = find_corpus(database, corpus)
-            chosen = Lexicon(database, row.lexicon_id, progress, row.id)
-        else:
-            chosen, _ = ensure_lexicon(database, lexicon, progress)
-        with database.read() as session:
-            return [
-                word
-                for synset_id in synsets_named(session, chosen, sense).tolist()
-                for word in hierarchies.words_under(session, synset_id, depth)
-            ]
 
 
 def metadata_fields(
@@ -404,5 +305,5 @@ def metadata_fields(
     Example:
         >>> fields = wsdengine.metadata_fields(limit=10)
     """
-    with _reading(db, corpus) as (session, _, row):
+    with reading_corpus(db, corpus) as (session, _, row):
         return fields.describe(session, select(session, row), limit)

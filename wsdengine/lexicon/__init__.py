@@ -1,3 +1,5 @@
+"""Load wordnets, the supplement and own senses into the tables, and read them as arrays."""
+
 import os
 
 # Importing wn fails outright for a user with no home folder at all, as in some containers.
