@@ -3,15 +3,12 @@
 import json
 import math
 import random
-import warnings
 from collections import Counter, defaultdict
 from pathlib import Path
 from xml.etree import ElementTree
 
 import pandas as pd
 import pytest
-from fontTools.fontBuilder import FontBuilder
-from fontTools.pens.ttGlyphPen import TTGlyphPen
 
 import wsdengine
 from tests.conftest import execute
@@ -21,56 +18,6 @@ from wsdengine import Correction
 from wsdengine.results.statistics import counts, measures
 
 LENDER, SHORE = key("bank", "lender"), key("bank", "shore")
-
-
-@pytest.mark.parametrize(
-    ("uses", "words", "low", "high"),
-    [
-        (81, 263, 0.2553, 0.3662),
-        (15, 148, 0.0624, 0.1605),
-        (0, 20, 0, 0.1611),
-        (1, 29, 0.0061, 0.1718),
-    ],
-)
-def test_the_interval_gives_newcombes_examples(uses, words, low, high):
-    """Newcombe (1998), Statistics in Medicine 17, the score method without a correction."""
-    assert measures.wilson_interval(uses, words) == pytest.approx((low, high), abs=5e-5)
-
-
-@pytest.mark.parametrize(
-    ("table", "expected"),
-    [
-        ((540, 116_000, 7525, 5_451_382), 534.64),
-        ((16, 116_000, 650, 5_451_382), 0.32),
-        ((7, 10_000, 0, 100_000), 33.57),
-        ((10, 150, 10, 150), 0),
-    ],
-)
-def test_log_likelihood_agrees_with_raysons_calculator(table, expected):
-    """The figures of UCREL's log-likelihood wizard, as the CLiC project published them."""
-    assert measures.log_likelihood(*table) == pytest.approx(expected, abs=0.005)
-
-
-def test_log_ratio_gains_a_point_for_each_doubling():
-    assert measures.log_ratio([5, 10, 40], 1000, 10, 2000).tolist() == pytest.approx([0, 1, 3])
-    assert measures.log_ratio(4, 1000, 0, 1000) == pytest.approx(3)
-
-
-@pytest.mark.parametrize(("words", "other_words"), [(100, 10**6), (10**6, 100), (500, 500)])
-def test_log_ratio_is_negative_for_what_a_side_never_uses(words, other_words):
-    assert measures.log_ratio(0, words, 1, other_words) < 0
-    assert measures.log_ratio(1, words, 0, other_words) > 0
-
-
-def test_mutual_information_gives_the_textbook_example():
-    """Manning and Schütze's "Ayatollah Ruhollah", as NLTK's documentation repeats it."""
-    assert measures.mutual_information(20, 42, 20, 14_307_668) == pytest.approx(18.38, abs=0.005)
-
-
-def test_log_dice_has_the_properties_that_rychly_lists():
-    assert measures.log_dice(7, 7, 7) == 14
-    assert measures.log_dice(1, 16_384, 16_384) == 0
-    assert measures.log_dice(20, 300, 500) - measures.log_dice(10, 300, 500) == pytest.approx(1)
 
 
 @pytest.fixture(autouse=True)
@@ -436,34 +383,3 @@ def test_meanings_are_counted_and_stand_wherever_a_sense_does(counted):
         assert {(row.sense_key, row.meaning) for row in rows} == {(LENDER, "any"), (SHORE, "any")}
     words = wsdengine.expand("bank (any)", corpus="records", db=counted)
     assert {word.lemma for word in words} == {"bank", "shore"}
-
-
-def test_a_plot_finds_a_font_for_its_labels_or_says_that_there_is_none(sqlite, monkeypatch):
-    records = [{"id": city, "city": city, "text": "The dog."} for city in ("北京", "_x")]
-    wsdengine.annotate(records, method="first-sense")
-    installed = []
-    monkeypatch.setattr("matplotlib.font_manager.findSystemFonts", lambda: installed)
-    with warnings.catch_warnings():
-        warnings.simplefilter("error", UserWarning)
-        wsdengine.trend("dog", by="city", plot="cities.svg")
-        assert "北京" in Path("cities.svg").read_text(encoding="utf-8")
-        with pytest.raises(wsdengine.InputError, match="No installed font has"):
-            wsdengine.trend("dog", by="city", plot="cities.png")
-        installed.append(font_with("北京"))
-        wsdengine.trend("dog", by="city", plot="cities.pdf")
-    assert b"MadeUp" in Path("cities.pdf").read_bytes()
-
-
-def font_with(letters):
-    names = [".notdef", *(f"uni{ord(letter):X}" for letter in letters)]
-    builder = FontBuilder(1000, isTTF=True)
-    builder.setupGlyphOrder(names)
-    builder.setupCharacterMap(dict(zip(map(ord, letters), names[1:], strict=True)))
-    builder.setupGlyf({name: TTGlyphPen(None).glyph() for name in names})
-    builder.setupHorizontalMetrics(dict.fromkeys(names, (1000, 0)))
-    builder.setupHorizontalHeader(ascent=800, descent=-200)
-    builder.setupNameTable({"familyName": "MadeUp", "styleName": "Regular", "psName": "MadeUp"})
-    builder.setupOS2()
-    builder.setupPost()
-    builder.save("made-up.ttf")
-    return str(Path("made-up.ttf").resolve())

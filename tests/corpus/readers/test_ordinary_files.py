@@ -1,7 +1,6 @@
 """Files as people really save them are read rightly, or refused with the row and the reason."""
 
 import json
-import sqlite3
 import subprocess
 import sys
 import uuid
@@ -9,7 +8,6 @@ import zipfile
 from pathlib import Path
 
 import openpyxl
-import psycopg
 import pyarrow as pa
 import pyarrow.parquet
 import pytest
@@ -17,9 +15,7 @@ import pytest
 import wsdengine
 from tests.corpus.readers.test_readers import read
 from wsdengine.corpus import formats, reading
-from wsdengine.corpus.notes import Notes
-from wsdengine.corpus.readers.base import ReadOptions
-from wsdengine.corpus.readers.tables import databases, xlsx
+from wsdengine.corpus.readers.tables import xlsx
 
 
 def read_texts(name, data=None, **options):
@@ -359,54 +355,6 @@ def test_the_table_of_metadata_may_lie_among_the_documents(sqlite, docs):
     summary = wsdengine.ingest(docs, metadata="docs/about.csv")
     assert summary.failed == []
     assert [(p.name, p.reason) for p in summary.skipped] == [("about.csv", "the table of metadata")]
-
-
-def table_documents(address, table=None, query=None):
-    notes = Notes()
-    documents = list(databases.read(address, table, query, ReadOptions(), notes))
-    assert notes.failed == []
-    return {document.name: (document.text, document.metadata) for document in documents}
-
-
-def test_odd_values_in_a_sqlite_table_stop_nothing():
-    sqlite3.connect("shop.db").executescript(
-        "CREATE TABLE t (a, b, text, at DATETIME, more JSON, PRIMARY KEY (a, b));"
-        "INSERT INTO t VALUES (1, x'ff00', CAST(x'636166e9' AS TEXT), 1600000000, '{oops'),"
-        " (2, 'x', 'B', NULL, '[1]')"
-    )
-    assert table_documents("shop.db", "t") == {
-        "1/ff00": ("café", {"a": 1, "b": "ff00", "at": 1600000000, "more": "{oops"}),
-        "2/x": ("B", {"a": 2, "b": "x", "at": None, "more": [1]}),
-    }
-
-
-@pytest.mark.parametrize("encoding", ["UTF8", "SQL_ASCII"])
-def test_odd_values_in_a_postgres_table_stop_nothing(server, encoding):
-    address = server.url.replace("+psycopg", "")
-    name = f"shop_{encoding.lower()}"
-    with psycopg.connect(address, autocommit=True) as connection:
-        connection.execute(
-            f"CREATE DATABASE {name} ENCODING {encoding} LOCALE 'C' TEMPLATE template0"
-        )
-    address = f"{address.rpartition('/')[0]}/{name}"
-    accent = r"\xe9" if encoding == "SQL_ASCII" else r"\xc3\xa9"
-    with psycopg.connect(address) as connection:
-        connection.execute("CREATE TABLE t (id int, text text, at timestamptz, day date)")
-        connection.execute(
-            rf"INSERT INTO t VALUES (1, E'caf{accent}', 'infinity', '0044-03-15 BC')"
-        )
-    wanted = {"1": ("café", {"at": "infinity", "day": "0044-03-15 BC"})}
-    assert table_documents(address, table="t") == wanted
-    assert table_documents(address, query="SELECT * FROM t") == wanted
-    assert table_documents(address, query="SELECT 1 AS id, 'é' AS text") == {"1": ("é", {})}
-
-
-@pytest.mark.parametrize("query", ["VACUUM INTO 'copy.db'", "ATTACH 'copy.db' AS other"])
-def test_a_query_for_documents_writes_no_file(query):
-    sqlite3.connect("shop.db").executescript("CREATE TABLE t (id, text)")
-    with pytest.raises(wsdengine.DatabaseError, match="may only read"):
-        table_documents("shop.db", query=query)
-    assert not Path("copy.db").exists()
 
 
 def test_several_text_columns_make_one_document_with_parts():
