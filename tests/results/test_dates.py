@@ -96,6 +96,8 @@ def test_ranges_and_bins_read_every_spelling_and_name_what_is_unclear(sqlite, cl
     result = cli("trend", "dog", "--where", "date=2021-05..2021-06")
     assert result.status == 0 and "'2021', 'n/a'" in result.err
     assert "'2021'" not in cli("trend", "dog", "--where", "date=2021-01..").err
+    assert "'2021'" in cli("trend", "dog", "--where", "date=2021-05").err
+    assert documents("date=2021-06-02") == ["r11"]
 
 
 def test_unix_times_are_dates_only_when_dates_are_asked_for(sqlite):

@@ -19,7 +19,7 @@ _TIME_OF_DAY = re.compile(
     r"(?: ?[ap]\.?m\b\.?)?(?: ?(?-i:[A-Z]{1,5}\b))?(?: ?[+-]\d\d(?::?\d\d)?)?(?: \(.*\))?",
     re.IGNORECASE,
 )
-_ISO = re.compile(r"\d{4}(-(0[1-9]|1[0-2])(-(0[1-9]|[12]\d|3[01]))?)?")
+ISO = re.compile(r"\d{4}(-(0[1-9]|1[0-2])(-(0[1-9]|[12]\d|3[01]))?)?")
 _UNIX_TIME = re.compile(r"(?P<seconds>\d{9,10})(\d{3})?(\.\d+)?")
 _COMPACT = re.compile(r"(1[5-9]|20)\d{6}")
 _DOTTED = re.compile(r"\d{1,2}\.\d{1,2}\.\d{4}|\d\d\.\d\d\.\d\d")
@@ -63,17 +63,17 @@ def _is_day_first(days: Collection[str]) -> bool | None:
 
 
 def _read(day: str, is_day_first: bool | None) -> Date | None:
-    if _ISO.fullmatch(day):
+    if ISO.fullmatch(day):
         return Date(day, True)
     if unix_time := _UNIX_TIME.fullmatch(day):
         moment = datetime.fromtimestamp(int(unix_time["seconds"]), UTC)
         return Date(moment.date().isoformat(), False)
     if _COMPACT.fullmatch(day):
         iso = f"{day[:4]}-{day[4:6]}-{day[6:]}"
-        return Date(iso, False) if _ISO.fullmatch(iso) else None
+        return Date(iso, False) if ISO.fullmatch(iso) else None
     if not NUMBER.fullmatch(day) and (date := _spelt(day, is_day_first)):
         return date
-    leading = _LEADING_YEAR.match(day) and _ISO.match(day)
+    leading = _LEADING_YEAR.match(day) and ISO.match(day)
     return Date(leading[0], False) if leading else None
 
 

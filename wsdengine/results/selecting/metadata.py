@@ -17,10 +17,9 @@ import numpy as np
 from wsdengine.db import arrays
 from wsdengine.db.database import Session
 from wsdengine.errors import InputError, unknown
-from wsdengine.results.selecting.dates import DATES_ADVICE, NUMBER, Date, read_dates
+from wsdengine.results.selecting.dates import DATES_ADVICE, ISO, NUMBER, Date, read_dates
 from wsdengine.results.selecting.ranges import (
     TIME_OF_DAY,
-    YEAR_OR_MONTH,
     Range,
     as_dates,
     in_ranges,
@@ -107,9 +106,11 @@ class FieldValues:
             plainest.setdefault(_whole(value), value)
         names = {value: plainest[_whole(value)] for value in self._as_written}
         if self._holds_dates:
-            names |= {
-                value: date.iso for value, date in self._dates.items() if date.is_spelt_as_one
-            }
+            dates = self._dates.items()
+            spelt = {value: date.iso for value, date in dates if date.is_spelt_as_one}
+            # A day's name selects the Unix times of that day too, so they join its group.
+            days = {iso for iso in spelt.values() if iso.count("-") == 2}
+            names |= spelt | {value: date.iso for value, date in dates if date.iso in days}
         return names
 
     def groups(self, bin: int | str | None = None) -> TextsByValue:
@@ -172,11 +173,11 @@ class FieldValues:
         if not unclear:
             return
         listed = _listed([f"'{value[:40]}'" for value in unclear], _LISTED_UNCLEAR)
-        message = f"In {self.field}, these are not {expected} that is clear: {listed}"
+        message = f"In {self.field}, these values are not clear enough as {expected}: {listed}"
         if len(unclear) == len(self._as_written):
             raise InputError(f"{message} {DATES_ADVICE}")
         count = self._count(unclear)
-        logger.warning("%s Documents that so count as having no value: %s.", message, f"{count:,}")
+        logger.warning("%s Their documents (%s) count as having no value.", message, f"{count:,}")
 
     def matching(self, pattern: str) -> np.ndarray:
         """The texts that have a value, or one in a range, or one that fits a pattern with * or ?.
@@ -213,15 +214,19 @@ class FieldValues:
         return np.concatenate([np.zeros(0, np.int64), *map(self._as_written.__getitem__, values)])
 
     def _equal_to(self, given: str) -> list[str]:
-        """The values that are another spelling of this one, or lie in this year or month."""
+        """The values that are another spelling of this one, or lie in this year, month or day."""
         if self._are_names and given in self._as_written:
             return [given]
         if given in self._as_written and TIME_OF_DAY.search(given):
             return [given]
         name = self._name_of.get(given, given)
         values = [value for value, other in self._name_of.items() if _whole(other) == _whole(name)]
-        if YEAR_OR_MONTH.fullmatch(name):
-            values += [value for value, date in self._dates.items() if date.iso.startswith(name)]
+        if ISO.fullmatch(name):
+            dates = self._dates.items()
+            values += [value for value, date in dates if date.iso.startswith(name)]
+            # A date of which only the year is certain may or may not lie in this month.
+            maybe = {value for value, date in dates if name.startswith(f"{date.iso}-")}
+            self._report_unclear(self._as_written.keys() - maybe, "a date")
         return list(dict.fromkeys(values))
 
     def _within(self, ends: Range) -> list[str]:
