@@ -41,6 +41,26 @@ def test_a_difference_across_many_documents_is_found_and_one_burst_is_not():
     assert np.flatnonzero(chance.q_values(chance.p_values(sides, both), sides) < 0.05) == [0]
 
 
+def test_one_documents_burst_is_not_found_even_on_a_small_side():
+    uses = np.zeros((100, 1), int)
+    uses[0] = 90
+    assert chance.p_values(*compared(uses, np.full(100, 5000), 5)) == pytest.approx(2 * 5 / 100)
+
+
+def test_a_difference_is_not_taken_for_clustering():
+    """Eight documents that all use a word often, against eight that hardly do."""
+    words = np.full(16, 5000)
+    uses = np.array([[18, 25, 20, 31, 16, 22, 27, 19, 1, 0, 2, 0, 1, 3, 0, 1]]).T
+    assert chance.p_values(*compared(uses, words, 8)) < 0.001
+
+
+def test_short_documents_do_not_differ_from_long_ones_by_their_length():
+    """A test of ranks would find that the long ones use nearly every item more."""
+    words = np.repeat([100, 3000], 500)
+    sides, both = compared(bursty(np.random.default_rng(0), words), words, 500)
+    assert np.mean(chance.p_values(sides, both) < 0.05) <= 0.06
+
+
 def test_without_clustering_the_methods_are_the_exact_binomial_ones():
     words = np.full(4000, 10)
     uses = np.zeros((4000, 1), int)

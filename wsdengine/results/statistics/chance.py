@@ -11,9 +11,12 @@ import numpy as np
 from scipy import special
 from scipy.sparse import csr_array
 
+from wsdengine.results.statistics.measures import log_likelihood
+
 FEW_DOCUMENTS = 10
 """A smaller group cannot show how much its documents differ, so the whole corpus is asked too."""
 _FEWEST_TESTED = 5
+_FEWEST_ON_A_SIDE = 4
 _TAIL = 0.025
 
 
@@ -99,18 +102,37 @@ def rate_interval(
 def p_values(sides: Spread, both: Spread) -> np.ndarray:
     """For each item, the two-sided test that two sides use it at the same rate.
 
-    It is the exact binomial test of how the effective uses divide between the sides.
+    The log-likelihood is divided by the design effect, and referred to the F distribution (Thomas
+    and Rao 1987). That is an approximation, so two exact chances bound it from below.
     """
-    share = sides.words / sides.words.sum()
-    # The smaller side's rate is the less certain, so its design effect weighs more.
-    of_sides = (sides.design_effect * share[::-1]).sum(axis=0)
-    here, there = sides.uses / np.maximum(of_sides, both.design_effect[0])
-    as_many_here = np.where(here > 0, special.betainc(here, there + 1, share[0]), 1)
-    as_many_there = np.where(there > 0, special.betainc(there, here + 1, share[1]), 1)
-    one_sided = np.minimum(as_many_here, as_many_there)
-    # However many uses there are, chance deals these very documents to one side this often.
-    dealings = special.binom(both.group_documents[0], sides.group_documents[0])
-    return np.asarray(np.minimum(2 * np.maximum(one_sided, 1 / dealings), 1))
+    here, there = sides.uses
+    words, other_words = sides.words[:, 0].tolist()
+    # That of both sides together would take a real difference for clustering, and so hide it.
+    design_effect = sides.design_effect.max(axis=0)
+    if sides.effective_documents.min() < _FEWEST_ON_A_SIDE:
+        design_effect = np.maximum(design_effect, both.design_effect[0])
+    freedom = max(sides.effective_documents.sum() - 2, 1)
+    evidence = log_likelihood(here, words, there, other_words) / design_effect
+    over_documents = special.fdtrc(1, freedom, evidence)
+
+    share = words / (words + other_words)
+    if_independent = np.minimum(
+        special.bdtr(here, here + there, share), special.bdtr(there, here + there, 1 - share)
+    )
+    exact = 2 * np.maximum(if_independent, _chance_of_dealing(sides))
+    return np.asarray(np.minimum(np.maximum(over_documents, exact), 1))
+
+
+def _chance_of_dealing(sides: Spread) -> np.ndarray:
+    """How often a random split would put each document that uses the item where it is now."""
+    free = _log_dealings(*(sides.group_documents - sides.documents))
+    return np.asarray(np.exp(free - _log_dealings(*sides.group_documents)))
+
+
+def _log_dealings(here: np.ndarray, there: np.ndarray) -> np.ndarray:
+    """The log of the number of ways to split documents into sides of these sizes."""
+    log_orders = special.gammaln(np.stack([here + there, here, there]) + 1)
+    return np.asarray(log_orders[0] - log_orders[1] - log_orders[2])
 
 
 def q_values(p_values: np.ndarray, sides: Spread) -> np.ndarray:
