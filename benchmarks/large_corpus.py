@@ -83,6 +83,7 @@ def _copy_rows(session: Session, copies: int) -> int:
     """
     texts = session.value(sa.select(sa.func.max(tables.texts.c.id)))
     passages = session.value(sa.select(sa.func.max(tables.passages.c.id)))
+    batches = session.value(sa.select(sa.func.max(tables.batches.c.id)))
     copied = tables.texts, tables.passages, tables.sentence_spans, tables.assignments
     for table in copied:
         text_id = table.c.id if table is tables.texts else table.c.text_id
@@ -95,8 +96,11 @@ def _copy_rows(session: Session, copies: int) -> int:
                 columns["id"] = table.c.id + copy * passages
             elif table is tables.sentence_spans:
                 columns["passage_id"] = table.c.passage_id + copy * passages
+            else:  # SQLite looks a sense up once in each batch, so their number must be true.
+                columns["batch_id"] = table.c.batch_id + copy * batches
             originals = sa.select(*columns.values()).where(text_id <= texts)
             session.execute(table.insert().from_select(list(columns), originals))
+    session.execute(tables.runs.update().values(published_batch=(copies + 1) * batches))
     session.refresh_statistics(*copied)
     return int(passages + 1)
 
