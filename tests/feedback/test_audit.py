@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 from collections import Counter
 from pathlib import Path
 
@@ -146,6 +147,37 @@ def test_no_answers_are_lost_and_no_other_table_is_stored(sqlite, cli):
         assert result.status == 1 and message in result.err
     assert len(wsdengine.query("SELECT * FROM corrections")) == 1
     assert wsdengine.audit("bank").answered_by == {"a person": 1}
+
+
+def test_skipped_questions_widen_the_intervals_and_stopping_early_does_not(sqlite, cli):
+    """Whoever answers only the easy ones would otherwise be told that there is no shore."""
+    annotate(years=[2000])
+    questions = wsdengine.audit("bank", uses=40).questions
+    answer(questions[:3])
+    assert wsdengine.audit("bank").skipped == 0
+    wsdengine.correct([one.answer(LENDER) for one in questions if truth(one.right) == LENDER])
+    skipped = wsdengine.audit("bank").skipped
+    assert skipped > 10
+    counted = {sense.sense_key: sense for sense in wsdengine.senses("bank")}
+    assert counted[SHORE].corrected_uses < skipped < counted[SHORE].corrected_high * 40 / 60
+    assert all("skipped" in cli(name, "bank").err for name in ("trend", "senses", "audit"))
+
+
+def test_meanings_and_uses_with_no_sense_are_corrected_too(sqlite, cli):
+    annotate(years=[2000])
+    Path("own.csv").write_text(f"meaning,sense\nany,{LENDER}\nany,{SHORE}\n")
+    assert cli("meanings", "load", "own.csv").status == 0
+    questions = wsdengine.audit("bank", uses=20).questions
+    answer(questions[:15], model="some-model")
+    wsdengine.correct([one.answer("none") for one in questions[15:]])
+    meaning, none = wsdengine.trend("bank", count_by="meaning")
+    assert none.other == "none" and none.corrected_per_million == pytest.approx(1e6 * 15 / 240)
+    assert meaning.corrected_per_million == pytest.approx(1e6 * 45 / 240)
+    lender = next(sense for sense in wsdengine.senses("bank") if sense.sense_key == LENDER)
+    assert lender.corrected_uses < lender.meaning_corrected_uses == pytest.approx(45)
+    printed = cli("senses", "bank")
+    assert re.search(r"bank \(any\) +55 +45 \(\d+-\d+\)", printed.out)
+    assert "answers by some-model" in printed.err
 
 
 def test_a_plot_says_whose_counts_it_draws(sqlite):

@@ -290,10 +290,11 @@ def small(sqlite):
         ("trend dog --by yaer", "Choose from: desk, year, document"),
         ("trend dog --where year=1999", "Its values are: 2001, 2002, 2004"),
         ("trend dog --where year=2001 --where document=2002", "No document meets all"),
-        ("trend dog --by desk --bin 10", "not a number or a date that is clear"),
+        ("trend dog --by desk --bin 10", "not clear enough as a number or a date"),
         ("trend dog --by year --bin 0", "A bin is"),
         ("trend dog --min-confidence 80", "from 0 to 1"),
         ("trend dog --min-confidence 0.8", "first-sense, which gives no confidences"),
+        ("trend dog --count-by meaning --count-by lemma", "cannot be combined"),
         ("trend dog --count-by noun", "Cannot count by 'noun'"),
         ("trend --sense none", "Name one"),
         ("trend !!", "no letters or digits"),
@@ -383,3 +384,14 @@ def test_meanings_are_counted_and_stand_wherever_a_sense_does(counted):
         assert {(row.sense_key, row.meaning) for row in rows} == {(LENDER, "any"), (SHORE, "any")}
     words = wsdengine.expand("bank (any)", corpus="records", db=counted)
     assert {word.lemma for word in words} == {"bank", "shore"}
+    kinds = wsdengine.trend(ancestor=[LENDER, SHORE], db=counted)
+    (as_one,) = wsdengine.trend(ancestor="bank (any)", db=counted)
+    assert (as_one.label, as_one.uses) == ("bank (any)", sum(row.uses for row in kinds))
+    most_used = wsdengine.hierarchy("bank (any)", db=counted).node
+    assert most_used.uses == max(row.uses for row in kinds)
+
+
+def test_a_plot_leaves_out_no_word_that_was_asked_for(counted, monkeypatch):
+    monkeypatch.setattr("wsdengine.results.statistics.plot._COLOURS", ("red", "blue"))
+    wsdengine.trend(["bank", "keeps money"], by="year", plot="both.svg", db=counted)
+    assert "keeps money" in Path("both.svg").read_text(encoding="utf-8")

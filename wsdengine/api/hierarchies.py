@@ -37,9 +37,9 @@ def hierarchy(
         >>> kinds = wsdengine.hierarchy("animal.n.01").children
     """
     with reading_corpus(db, corpus) as (session, lexicon, row):
-        synset_id = int(synsets_named(session, lexicon, sense)[0]) if sense else None
+        synset_ids = synsets_named(session, lexicon, sense) if sense else None
         texts = select(session, row, Selection.of(where=where, min_confidence=min_confidence))
-        return hierarchies.hierarchy(session, lexicon, texts, synset_id)
+        return hierarchies.hierarchy(session, lexicon, texts, synset_ids)
 
 
 def expand(

@@ -95,18 +95,29 @@ def _outline(senses: list["WordSense"]) -> Iterator[dict[str, Any]]:
     from wsdengine.results.by_meaning import by_meaning
 
     for meaning in by_meaning(sense for sense in senses if not sense.other):
-        yield {"name": f"{meaning.lemma} ({meaning.meaning})", "uses": meaning.total}
+        first = meaning.senses[0]
+        yield {
+            "name": f"{meaning.lemma} ({meaning.meaning})",
+            "uses": meaning.total,
+            "documents": first.meaning_documents,
+            "corrected_uses": _estimate(
+                first.meaning_corrected_uses,
+                first.meaning_corrected_low,
+                first.meaning_corrected_high,
+            ),
+        }
         for sense in meaning.senses:
             yield _cells(sense) | {"name": f"- {sense.name}"}
     yield from (_cells(row) for row in senses if row.other)
 
 
 def _cells(sense: "WordSense") -> dict[str, Any]:
-    cells = output.plain(sense)
-    if sense.corrected_uses is not None:
-        interval = f"{sense.corrected_low:.0f}-{sense.corrected_high:.0f}"
-        cells["corrected_uses"] = f"{sense.corrected_uses:.0f} ({interval})"
-    return cells
+    corrected = _estimate(sense.corrected_uses, sense.corrected_low, sense.corrected_high)
+    return output.plain(sense) | {"corrected_uses": corrected}
+
+
+def _estimate(uses: float | None, low: float | None, high: float | None) -> str | None:
+    return None if uses is None else f"{uses:.0f} ({low:.0f}-{high:.0f})"
 
 
 @app.command()
@@ -170,17 +181,10 @@ def concordance(
     if format != Format.TABLE or not lines:
         output.records(lines, format)
         return
-    columns: tuple[str, ...] = (
-        "document",
-        "start_char",
-        "left",
-        "word",
-        "right",
-        "synset",
-        "sense_key",
-    )
-    if any(line.multiword for line in lines):
-        columns += ("multiword",)
+    columns = ["document", "start_char", "left", "word", "right"]
+    for column in ("meaning", "synset", "sense_key", "multiword"):
+        if any(getattr(line, column) for line in lines):
+            columns.append(column)
     cells = [[getattr(line, column) for column in columns] for line in lines]
     print(output.table(columns, cells, right=[columns.index("left")]))
     if len(lines) == limit:

@@ -131,7 +131,7 @@ def _with_interval(value: float | None, low: float | None, high: float | None) -
 
 
 def _tell_state(report: "Audit") -> None:
-    from wsdengine.results.statistics.audited import outgrown_message
+    from wsdengine.results.statistics.audited import outgrown_message, skipped_message
 
     spread = f", spread by {report.by}" if report.by else ""
     answers = ", ".join(f"{count:,} by {who}" for who, count in report.answered_by.items())
@@ -141,5 +141,7 @@ def _tell_state(report: "Audit") -> None:
     )
     if report.meanings and not report.is_of_current_run:
         output.tell("Precision and recall are an earlier run's. The corrected shares still hold.")
+    if report.skipped:
+        output.tell(skipped_message(report.lemma, report.skipped))
     if report.is_outgrown:
         output.tell(outgrown_message(report.lemma, report.new_uses, report.uses))

@@ -83,6 +83,8 @@ class Audit:
     is_outgrown: bool
     is_of_current_run: bool
     """If not, precision and recall describe an earlier run. The corrected counts still hold."""
+    skipped: int = 0
+    """How many open questions come before an answered one. They widen the intervals."""
 
 
 class Draw(NamedTuple):
@@ -212,6 +214,7 @@ def report(audit: Audited) -> Audit:
         new_uses=audit.new_uses,
         is_outgrown=audit.is_outgrown,
         is_of_current_run=audit.row.run_id == audit.whole.run.id,
+        skipped=audit.skipped,
     )
 
 

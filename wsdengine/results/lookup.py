@@ -47,6 +47,12 @@ class WordSense:
     """`corrected_uses` as a share of all the uses that the audit covers."""
     meaning: str | None = None
     origin: str | None = None
+    meaning_documents: int | None = None
+    """How many documents use any sense of its meaning."""
+    meaning_corrected_uses: float | None = None
+    """As `corrected_uses`, for its whole meaning. The two fields below are its interval."""
+    meaning_corrected_low: float | None = None
+    meaning_corrected_high: float | None = None
 
 
 @dataclass(frozen=True)
@@ -87,10 +93,14 @@ def word_senses(
         raise words.not_in_lexicon(lexicon, str(search.word))
 
     corrected = _corrected(lexicon, corpora, found, listed_ids)
+    meaning_ids = np.where(sense_ids > 0, lexicon.meanings[np.maximum(sense_ids, 0)], 0)
 
     def counted(row: WordSense, sense_id: int) -> WordSense:
         texts = text_ids[sense_ids == sense_id]
         row = replace(row, uses=len(texts), documents=len(np.unique(texts)))
+        if sense_id > 0:
+            texts = text_ids[meaning_ids == lexicon.meanings[sense_id]]
+            row = replace(row, meaning_documents=len(np.unique(texts)))
         return replace(row, **corrected.get(sense_id, {}))
 
     senses = session.rows_as(_Sense, "results/word_senses", senses=listed_ids.tolist())
@@ -117,9 +127,10 @@ def _corrected(
         return {}
     (texts,) = using
     current_ids = inventory_of(lexicon).sense
+    groups = [texts.whole.positions(texts.text_ids)]
     fields = {}
     for audit in audited.answered(texts, lexicon, np.isin(current_ids, sense_ids)):
-        true = audit.corrected(current_ids, [texts.whole.positions(texts.text_ids)])
+        true = audit.corrected(current_ids, groups)
         value, low, high = (part[0].tolist() for part in true.uses)
         for column, sense_id in enumerate(true.items.tolist()):
             fields[sense_id or code_of(Other.NONE)] = {
@@ -127,6 +138,15 @@ def _corrected(
                 "corrected_low": low[column],
                 "corrected_high": high[column],
                 "corrected_share": value[column] / (sum(value) or 1),
+            }
+        # A meaning's interval is narrower than those of its senses added up.
+        by_meaning = audit.corrected(lexicon.meanings[current_ids], groups)
+        for sense_id in true.items[1:].tolist():
+            at = 0, np.searchsorted(by_meaning.items, lexicon.meanings[sense_id])
+            fields[sense_id] |= {
+                "meaning_corrected_uses": float(by_meaning.uses.value[at]),
+                "meaning_corrected_low": float(by_meaning.uses.low[at]),
+                "meaning_corrected_high": float(by_meaning.uses.high[at]),
             }
     return fields
 

@@ -83,17 +83,21 @@ class Audited:
     @cached_property
     def _uses(self) -> tuple[np.ndarray, Sample]:
         """Each use's text, and the uses as a sample of sense ids. New uses are stratum 0."""
-        text_ids, strata, chosen, answers = self.whole.session.columns(
+        text_ids, strata, chosen, answers, turns = self.whole.session.columns(
             "statistics/audited_uses", audit=self.row.id
         )
         now = uses_to_audit(self.whole, self.lexicon, self.row.lemma)
         new = now.take(~np.isin(text_of(now.start), text_ids))
         ids = self.sense_ids
         answered = [UNANSWERED if key is None else ids.get(key, 0) for key in answers]
+        answer = np.array(answered + [UNANSWERED] * len(new.sense), np.int64)
+        stratum = np.array(list(strata) + [0] * len(new.sense), np.int64)
+        turn = np.array(list(turns) + [-1] * len(new.sense), np.int64)
         sample = Sample(
             chosen=np.array([ids.get(key, 0) for key in chosen] + new.sense.tolist(), np.int64),
-            answer=np.array(answered + [UNANSWERED] * len(new.sense), np.int64),
-            stratum=np.array(list(strata) + [0] * len(new.sense), np.int64),
+            answer=answer,
+            stratum=stratum,
+            is_skipped=correcting.skipped(stratum, turn, answer != UNANSWERED),
         )
         return np.array(list(text_ids) + text_of(new.start).tolist(), np.int64), sample
 
@@ -107,6 +111,10 @@ class Audited:
         return int(np.count_nonzero(self._uses[1].stratum == 0))
 
     @property
+    def skipped(self) -> int:
+        return int(np.count_nonzero(self._uses[1].is_skipped))
+
+    @property
     def is_outgrown(self) -> bool:
         return self.new_uses > OUTGROWN_BY * self.uses
 
@@ -117,7 +125,7 @@ class Audited:
         chosen, answer = item_of_sense[by_sense.chosen], item_of_sense[by_sense.answer]
         items = np.unique(np.concatenate([[0], item_of_sense[list(self.sense_ids.values())]]))
         answer = np.where(is_answered, np.searchsorted(items, answer), UNANSWERED)
-        return items, Sample(np.searchsorted(items, chosen), answer, by_sense.stratum)
+        return items, by_sense._replace(chosen=np.searchsorted(items, chosen), answer=answer)
 
     def corrected(self, item_of_sense: np.ndarray, groups: Sequence[np.ndarray]) -> Corrected:
         """Each group lists its texts, as positions in the whole corpus."""
@@ -155,7 +163,22 @@ def answered(texts: SelectedTexts, lexicon: Lexicon, senses: np.ndarray) -> list
             audits.append(audit)
             if audit.is_outgrown:
                 logger.warning(outgrown_message(row.lemma, audit.new_uses, audit.uses))
+            if audit.skipped:
+                logger.warning(skipped_message(row.lemma, audit.skipped))
+            for model in texts.session.values("statistics/audit_models", audit=row.id):
+                logger.warning(
+                    "The audit of '%s' has answers by %s, which the intervals take as true.",
+                    row.lemma,
+                    model,
+                )
     return audits
+
+
+def skipped_message(lemma: str, skipped: int) -> str:
+    return (
+        f"Questions that were skipped in the audit of '{lemma}': {skipped:,}. They could have any "
+        f"answer, which widens the intervals. To answer them: wsdengine audit '{lemma}' FILE"
+    )
 
 
 def outgrown_message(lemma: str, new_uses: int, uses: int) -> str:

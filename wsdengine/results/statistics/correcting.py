@@ -12,6 +12,7 @@ import numpy as np
 from wsdengine.results.statistics.measures import wilson_interval
 
 UNANSWERED = -1
+_ANOTHER_ITEM = -2
 
 
 class Sample(NamedTuple):
@@ -22,13 +23,18 @@ class Sample(NamedTuple):
     answer: np.ndarray
     """The right item, or `UNANSWERED`."""
     stratum: np.ndarray
-    """Within each stratum, the answered uses are a simple random sample."""
+    """Within each stratum, the answered and skipped uses are a simple random sample."""
+    is_skipped: np.ndarray | bool = False
+    """Which were passed over. They may be the hard ones, so the others cannot stand for them."""
 
     def weights(self) -> np.ndarray:
         """How many uses each answer stands for. It is 0 throughout a stratum with no answers."""
         answers = np.bincount(self.stratum, self.answer != UNANSWERED)
         each = np.bincount(self.stratum) / np.where(answers > 0, answers, np.inf)
         return np.asarray(each[self.stratum])
+
+    def with_skipped_as(self, item: int) -> "Sample":
+        return Sample(self.chosen, np.where(self.is_skipped, item, self.answer), self.stratum)
 
 
 class Estimate(NamedTuple):
@@ -37,6 +43,16 @@ class Estimate(NamedTuple):
     value: np.ndarray
     low: np.ndarray
     high: np.ndarray
+
+
+def skipped(stratum: np.ndarray, turn: np.ndarray, is_answered: np.ndarray) -> np.ndarray:
+    """The open questions that come before an answered one of their stratum.
+
+    `turn` is each use's place in the random order of the questions, or -1 if it was not drawn.
+    """
+    last_answered = np.full(stratum.max(initial=0) + 1, -1)
+    np.maximum.at(last_answered, stratum[is_answered], turn[is_answered])
+    return np.asarray(~is_answered & (turn >= 0) & (turn < last_answered[stratum]))
 
 
 def true_uses(sample: Sample, group: np.ndarray, groups: int, items: int) -> Estimate:
@@ -48,17 +64,27 @@ def true_uses(sample: Sample, group: np.ndarray, groups: int, items: int) -> Est
     unchecked = np.zeros((groups, items))
     np.add.at(unchecked, (group[is_beyond], sample.chosen[is_beyond]), 1)
 
-    chosen, answer = sample.chosen[is_sampled], sample.answer[is_sampled]
-    group, weights = group[is_sampled], weights[is_sampled]
-    value = _post_stratified(chosen, answer, weights, group, (groups, items))
-    low, high = np.zeros((2, groups, items))
-    for item in range(items):
+    chosen, group = sample.chosen[is_sampled], group[is_sampled]
+    value = _post_stratified(
+        chosen, sample.answer[is_sampled], weights[is_sampled], group, (groups, items)
+    )
+
+    def interval(supposed: Sample, item: int) -> tuple[np.ndarray, np.ndarray]:
+        answer, weights = supposed.answer[is_sampled], supposed.weights()[is_sampled]
         # Finer cells would mostly be empty, so the interval has two: chosen as this item, or not.
         cell = 2 * group + (chosen == item)
         count, least, most = _in_cells(cell, answer, item, weights, 2 * groups).reshape(3, -1, 2)
         # The cells are independent, so their margins add as squares (Zou and Donner 2008).
-        low[:, item] = count.sum(1) - np.hypot(*(count - least).T)
-        high[:, item] = count.sum(1) + np.hypot(*(most - count).T)
+        total = count.sum(axis=1)
+        return total - np.hypot(*(count - least).T), total + np.hypot(*(most - count).T)
+
+    low, high = np.zeros((2, groups, items))
+    for item in range(items):
+        if not np.any(sample.is_skipped):
+            low[:, item], high[:, item] = interval(sample, item)
+        else:
+            low[:, item], _ = interval(sample.with_skipped_as(_ANOTHER_ITEM), item)
+            _, high[:, item] = interval(sample.with_skipped_as(item), item)
     return Estimate(
         value + unchecked,
         np.clip(low, 0, value),

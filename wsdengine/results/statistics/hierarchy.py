@@ -58,8 +58,9 @@ class _Tally(NamedTuple):
 
 
 def hierarchy(
-    session: Session, lexicon: Lexicon, texts: SelectedTexts, synset_id: int | None
+    session: Session, lexicon: Lexicon, texts: SelectedTexts, synset_ids: np.ndarray | None
 ) -> Hierarchy:
+    """A meaning can have several synsets, and then the most used of them is shown."""
     inventory, ancestry = inventory_of(lexicon), ancestry_of(lexicon)
     size = lexicon.synset_count
     by_sense = counts.totals(session, texts, len(inventory.synset))
@@ -70,12 +71,13 @@ def hierarchy(
         direct_uses=direct_uses,
         children=np.bincount(ancestry.ancestor[is_child], minlength=size),
     )
-    if synset_id is None:
+    if synset_ids is None:
         # Adjectives and adverbs have no hypernyms, so each of them would be a root.
         roots = ancestry.roots()
         roots = roots[np.isin(roots, inventory.synset[np.isin(inventory.pos, (NOUN, VERB))])]
         used = units.best_first(tally.uses, roots[tally.uses[roots] > 0], None)
         return Hierarchy(node=None, path=[], children=_nodes(session, used.tolist(), tally))
+    synset_id = int(synset_ids[tally.uses[synset_ids].argmax()])
     children = np.sort(ancestry.synset[is_child & (ancestry.ancestor == synset_id)])
     *path, node = _nodes(session, _path_to(synset_id, ancestry), tally)
     ordered = units.best_first(tally.uses, children, None).tolist()

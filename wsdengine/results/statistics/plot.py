@@ -25,6 +25,9 @@ _COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#000000")
 _MARKERS = ("o", "s", "^", "D", "v", "P")
 _MOST_CATEGORIES = 60
 _MOST_TICKS = 8
+_MOST_WITH_BARS = 12
+_NEGLIGIBLE = 0.02
+_HALF_A_LEGEND = 46
 _WIDTH_INCHES = 6.5  # a page's text
 _STYLE: dict[Any, Any] = {
     "font.size": 9,
@@ -39,7 +42,9 @@ _STYLE: dict[Any, Any] = {
 _RATE = "Uses per million words, with 95% intervals"
 _UNAUDITED = "The counts are the tagger's, and the intervals do not allow for its errors."
 _AUDITED = "Corrected for the tagger's errors by an audit. Hollow marks are uncorrected."
-_PARTLY_AUDITED = "Lines marked * are corrected by an audit. Other senses have the tagger's counts."
+_PARTLY_AUDITED = (
+    "* Corrected for the tagger's errors by an audit. The rest, and hollow marks, are uncorrected."
+)
 
 
 class _Rates(NamedTuple):
@@ -65,11 +70,31 @@ def _rates(rows: list[TrendRow]) -> _Rates:
 
 def _note(series: list[list[TrendRow]]) -> str:
     """Say whether the counts are the tagger's or audited. Written words need no such note."""
-    audited = [rows for rows in series if _is_audited(rows)]
-    tagged = [rows for rows in series if rows[0].lemma or rows[0].synset or rows[0].supersense]
-    if not audited:
-        return _UNAUDITED if tagged else ""
-    return _AUDITED if len(audited) == len(tagged) else _PARTLY_AUDITED
+    firsts = [rows[0] for rows in series if not _is_audited(rows)]
+    has_tagged = any(row.lemma or row.synset or row.supersense or row.other for row in firsts)
+    if len(firsts) == len(series):
+        return _UNAUDITED if has_tagged else ""
+    return _PARTLY_AUDITED if firsts else _AUDITED
+
+
+def _chosen(series: list[list[TrendRow]]) -> list[list[TrendRow]]:
+    """The commonest items, but first one for each word, so that no word asked for is left out.
+
+    A word's other uses are drawn only if they are enough to be seen.
+    """
+    uses = [sum(row.uses for row in rows) for rows in series]
+    first_of_word: dict[str, int] = {}
+    for position, (row, *_) in enumerate(series):
+        if not row.other:
+            first_of_word.setdefault(row.lemma or row.label, position)
+    leading = list(first_of_word.values()) if len(first_of_word) <= len(_COLOURS) else []
+    visible = [
+        position
+        for position, rows in enumerate(series)
+        if not rows[0].other or uses[position] >= _NEGLIGIBLE * sum(uses)
+    ]
+    kept = list(dict.fromkeys(leading + visible))[: len(_COLOURS)]
+    return [series[position] for position in sorted(kept)]
 
 
 def draw(rows: Sequence[TrendRow], field: str | None, path: Path) -> None:
@@ -82,7 +107,7 @@ def draw(rows: Sequence[TrendRow], field: str | None, path: Path) -> None:
     for row in rows:
         if row.group is not None or not is_ordered:
             by_item[row.label, row.sense_key, row.pos].append(row)
-    series = list(by_item.values())[: len(_COLOURS)]
+    series = _chosen(list(by_item.values()))
 
     with rc_context(_STYLE), warnings.catch_warnings():
         # Only an SVG can still lack a letter here, and its viewer finds a font for that.
@@ -95,43 +120,56 @@ def draw(rows: Sequence[TrendRow], field: str | None, path: Path) -> None:
         else:
             height = _draw_dots(axes, series, "(no value)" if field else "all documents")
             axes.set(xlabel=_RATE, ylabel=field)
-        title = f"The {len(series)} commonest of {len(by_item):,}"
+        items = sum(not rows[0].other for rows in by_item.values())
+        drawn = sum(not rows[0].other for rows in series)
         axes.set_title(_note(series), loc="left", fontsize=8, color="#555555")
         is_mixed = _note(series) == _PARTLY_AUDITED
+        labels = ["* " * (is_mixed and _is_audited(rows)) + _legend(rows[0]) for rows in series]
+        columns = 2 if max(map(len, labels)) <= _HALF_A_LEGEND else 1
         figure.legend(
             # Given by name, even a label that begins with _ is shown.
             [line for line in axes.lines if line.get_fillstyle() != "none"],
-            ["* " * (is_mixed and _is_audited(rows)) + _legend(rows[0]) for rows in series],
+            labels,
             loc="outside lower left",
+            ncols=columns,
             frameon=False,
             alignment="left",
-            title=title if len(series) < len(by_item) else None,
+            title=f"The {drawn} commonest of {items:,}" if drawn < items else None,
         )
-        figure.set_size_inches(_WIDTH_INCHES, height + 0.19 * len(series))
+        figure.set_size_inches(_WIDTH_INCHES, height + 0.19 * math.ceil(len(series) / columns))
         fonts.fit(figure.findobj(Text), is_svg=path.suffix.lower() == ".svg")
         figure.savefig(path, dpi=300)
 
 
 def _draw_lines(axes: Axes, series: list[list[TrendRow]]) -> float:
-    """Draw a line with a band for each item. Returns the height needed, in inches."""
+    """Draw a line for each item, with bars or a band. Returns the height needed, in inches."""
     groups = [str(row.group) for row in series[0]]
     numbers = [metadata.number_in(group) for group in groups]
     # Dates within one year share their number, so they are spaced evenly instead.
     is_to_scale = len(set(numbers)) == len(numbers)
     places = np.array(numbers, float) if is_to_scale else np.arange(len(groups))
-    for rows, colour, marker in zip(series, _COLOURS, _MARKERS, strict=False):
+    # Bands hide each other, so a few groups get bars that stand side by side.
+    has_bars = len(groups) <= _MOST_WITH_BARS
+    offsets = (np.arange(len(series)) - (len(series) - 1) / 2) * has_bars * np.ptp(places) / 70
+    for rows, offset, colour, marker in zip(series, offsets, _COLOURS, _MARKERS, strict=False):
         rate, low, high = _rates(rows)
-        axes.fill_between(places, low, high, color=colour, alpha=0.14, linewidth=0)
+        if has_bars:
+            axes.vlines(places + offset, low, high, color=colour, linewidth=0.8)
+        else:
+            axes.fill_between(places, low, high, color=colour, alpha=0.14, linewidth=0)
         axes.plot(
-            places,
+            places + offset,
             rate,
             color=colour,
+            linestyle=":" if rows[0].other else "-",
             marker=marker,
             markersize=4 if len(groups) < 30 else 2.5,
             linewidth=1.2,
+            clip_on=False,
         )
         if _is_audited(rows):
-            _mark_uncorrected(axes, places, [row.per_million for row in rows], colour, marker)
+            uncorrected = [row.per_million for row in rows]
+            _mark_uncorrected(axes, places + offset, uncorrected, colour, marker)
     if is_to_scale and len(groups) > _MOST_TICKS and ".." not in groups[0]:
         axes.xaxis.set_major_locator(MaxNLocator(_MOST_TICKS, integer=True, steps=[1, 2, 5, 10]))
         axes.ticklabel_format(axis="x", style="plain", useOffset=False)

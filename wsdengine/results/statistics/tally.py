@@ -30,6 +30,8 @@ class Tally(NamedTuple):
     """Which columns count the uses of a word that have none of its senses."""
     unit: Unit | None
     """The first columns are its items. It is None when written words are counted."""
+    without_sense: dict[int, np.ndarray]
+    """Each column that counts a word's uses with no sense, with a mask of that word's senses."""
 
 
 def tally(
@@ -68,7 +70,14 @@ def tally(
         uses = sparse.hstack([uses, csr_array(np.stack(list(extra.values()), 1))], "csr")
     is_other = np.zeros(uses.shape[1], bool)
     is_other[first_extra:] = [item.other is not None for item in extra_items]
-    return Tally(uses, describe, is_other, unit)
+    without_sense = {
+        first_extra + extra_items.index(units.other_item(str(search.word), Other.NONE)): own
+        for search in wanted
+        if (own := search.own_senses) is not None
+        and search.phrases
+        and Other.NONE in search.wanted_others
+    }
+    return Tally(uses, describe, is_other, unit, without_sense)
 
 
 def _of_words(
@@ -124,4 +133,4 @@ def _of_written_words(corpora: Sequence[SelectedTexts], wanted: list[Search] | N
     def describe(columns: list[int]) -> list[Item]:
         return [units.written_item(words[column]) for column in columns]
 
-    return Tally(sparse.vstack(matrices, "csr"), describe, np.zeros(len(words), bool), None)
+    return Tally(sparse.vstack(matrices, "csr"), describe, np.zeros(len(words), bool), None, {})

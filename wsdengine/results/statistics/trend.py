@@ -8,6 +8,7 @@ import numpy as np
 
 from wsdengine.errors import InputError
 from wsdengine.lexicon.lexicon import Lexicon
+from wsdengine.results.inventory import inventory_of
 from wsdengine.results.selecting import speakers
 from wsdengine.results.selecting.metadata import FieldValues
 from wsdengine.results.selecting.selection import Other
@@ -143,18 +144,27 @@ def trend(
 def _corrected_uses(
     lexicon: Lexicon, texts: SelectedTexts, counted: Tally, groups: Groups
 ) -> dict[int, _Corrected]:
-    """Estimate the true uses of each item that is a sense or a meaning of an audited word."""
+    """Estimate the true uses of an audited word's senses or meanings, and of it with no sense."""
     if counted.unit is None or counted.unit.item_of_sense is None:
         return {}
-    item_of_sense = counted.unit.item_of_sense
+    item_of_sense, members = counted.unit.item_of_sense, list(groups.values())
+    current_ids = inventory_of(lexicon).sense
+    is_asked = np.any([item_of_sense > 0, *counted.without_sense.values()], axis=0)
     corrected = {}
-    for audit in audited.answered(texts, lexicon, item_of_sense > 0):
-        true = audit.corrected(item_of_sense, list(groups.values()))
+    for audit in audited.answered(texts, lexicon, is_asked):
+        true = audit.corrected(item_of_sense, members)
         for column, item in enumerate(true.items.tolist()):
             if item:
-                uses = Estimate._make(part[:, column] for part in true.uses)
-                corrected[item] = _Corrected(uses, true.answers)
+                corrected[item] = _of_item(true, column)
+        for item, senses in counted.without_sense.items():
+            # A word such as "arms" stands for two lemmas, and the audit is of only one.
+            if set(current_ids[senses].tolist()) == set(audit.sense_ids.values()):
+                corrected[item] = _of_item(audit.corrected(current_ids, members), 0)
     return corrected
+
+
+def _of_item(true: audited.Corrected, column: int) -> _Corrected:
+    return _Corrected(Estimate._make(part[:, column] for part in true.uses), true.answers)
 
 
 def _corrected_rate(uses: Estimate, words: np.ndarray, inflation: np.ndarray) -> Estimate:

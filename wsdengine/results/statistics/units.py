@@ -19,6 +19,7 @@ from wsdengine.results.selecting.senses import synsets_named
 CountBy = str | Sequence[str]
 """`sense`, `meaning`, `synset`, `supersense`, `lemma`, `word`, `depth:N`, or some ancestors."""
 
+_UNITS = ("sense", "meaning", "synset", "supersense", "lemma", "word")
 _IDS_PER_QUERY = 10_000
 
 
@@ -66,11 +67,14 @@ class Synset(NamedTuple):
     definition: str | None
 
 
+Describe = Callable[[Session, list[int]], list[Item]]
+
+
 @dataclass(frozen=True)
 class Unit:
     membership: csr_array
     """Senses by items: 1 where a use of the sense is a use of the item."""
-    describe: Callable[[Session, list[int]], list[Item]]
+    describe: Describe
     """From some columns of `membership` to what they stand for."""
     item_of_sense: np.ndarray | None = None
     """By sense id, its column or 0. Only units that keep words apart have this, for audits."""
@@ -109,25 +113,40 @@ def unit_for(session: Session, lexicon: Lexicon, count_by: CountBy, senses: np.n
             return Unit(membership(inventory.synset, lexicon.synset_count), _describe_synsets)
         case [name] if name.startswith("depth:"):
             ancestors = _ancestors_at_depth(lexicon, name.removeprefix("depth:"))
+            describe_ancestors: Describe = _describe_synsets
         case _:
-            ancestors = _named_ancestors(session, lexicon, names)
-    return Unit(membership(inventory.synset, lexicon.synset_count) @ ancestors, _describe_synsets)
+            ancestors, describe_ancestors = _named_ancestors(session, lexicon, names)
+    return Unit(membership(inventory.synset, lexicon.synset_count) @ ancestors, describe_ancestors)
 
 
 def _ones(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> csr_array:
     return csr_array((np.ones(len(rows), np.int64), (rows, columns)), shape=shape)
 
 
-def _named_ancestors(session: Session, lexicon: Lexicon, names: list[str]) -> csr_array:
-    chosen = []
+def _named_ancestors(
+    session: Session, lexicon: Lexicon, names: list[str]
+) -> tuple[csr_array, Describe]:
+    """Synsets by the named ancestors. A meaning is one ancestor, however many synsets it has."""
+    ancestry = ancestry_of(lexicon)
+    below: dict[Item, np.ndarray] = {}
     for name in names:
+        if name in _UNITS or name.startswith("depth:"):
+            raise InputError(f"--count-by {name} cannot be combined with another. Keep one.")
         if "(" not in name and catalogue.look_up(session, lexicon.id, name) is None:
             raise InputError(
-                f"Cannot count by '{name}'. Give one of sense, meaning, synset, supersense, lemma, "
-                "word and depth:N, or name ancestors such as animal.n.01."
+                f"Cannot count by '{name}'. Give one of {', '.join(_UNITS)} and depth:N, "
+                "or name ancestors such as animal.n.01."
             )
-        chosen += synsets_named(session, lexicon, name).tolist()
-    return _ancestors_where(lexicon, np.isin(ancestry_of(lexicon).ancestor, chosen))
+        tops = synsets_named(session, lexicon, name)
+        if senses := meaning_names.look_up(session, lexicon.id, lexicon.corpus_id, name):
+            (item,) = describe_meanings(lexicon, [senses[0].id])
+        else:
+            (item,) = _describe_synsets(session, tops.tolist())
+        below[item] = np.unique(ancestry.synset[np.isin(ancestry.ancestor, tops)])
+    items, members = list(below), list(below.values())
+    columns = np.repeat(np.arange(len(items)), [len(some) for some in members])
+    matrix = _ones(np.concatenate(members), columns, (lexicon.synset_count, len(items)))
+    return matrix, lambda _, ids: [items[column] for column in ids]
 
 
 def _ancestors_at_depth(lexicon: Lexicon, depth: str) -> csr_array:
