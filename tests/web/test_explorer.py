@@ -45,18 +45,20 @@ def client_for(db, read_only=False, guard=None):
     return create_app(Site(db, None, read_only), guard or Guard(True, None)).test_client()
 
 
-def test_every_link_answers_and_users_text_stays_text(db):
-    client = client_for(db)
+def test_every_link_answers_and_users_text_stays_text(sqlite):
+    client = client_for(sqlite)
     waiting = ["/", "/word?word=banks", "/compare?where=year%3D2020", "/word?word=dog&sort=left"]
     waiting += ["/card/choices?document=a&start_char=4", "/word?word=bank&tab=trend&by=document"]
     kinds = set()
     while waiting:
         address = waiting.pop()
-        # One address of each kind is followed, or every word of the lexicon would be.
-        kind = re.sub(r"(?<!tab)(?<!table)=[^&]*", "", address)
-        if kind in kinds:
+        # An address is followed if it gives its page a new parameter, tab or table.
+        path, _, query = address.partition("?")
+        parameters = re.sub(r"(?<!tab)(?<!table)=[^&]*", "", query).split("&")
+        new_kinds = {(path, parameter) for parameter in parameters} - kinds
+        if not new_kinds:
             continue
-        kinds.add(kind)
+        kinds |= new_kinds
         response = client.get(address)
         assert response.status_code == 200, (address, response.text)
         assert "default-src 'none'" in response.headers["Content-Security-Policy"]
@@ -69,7 +71,7 @@ def test_every_link_answers_and_users_text_stays_text(db):
                 waiting.append(target)
             if page.select("main table"):
                 assert page.select("a[download]"), address
-    paths = {kind.partition("?")[0] for kind in kinds}
+    paths = {path for path, _ in kinds}
     assert paths >= {"/hierarchy", "/class", "/document", "/review", "/terms", "/api/trend.csv"}
 
 
@@ -103,7 +105,8 @@ def test_texts_are_disambiguated_in_batches_and_not_stored(sqlite):
     client = client_for(sqlite, read_only=True)
     texts = ["The dog of Zanzibar.", "", "The bank keeps money."]
     answers = client.post("/api/disambiguate", json={"texts": texts}).json
-    assert answers == [list(map(asdict, one)) for one in wsdengine.Disambiguator().pipe(texts)]
+    expected = wsdengine.Disambiguator(corpus="<img>").pipe(texts)
+    assert answers == [list(map(asdict, one)) for one in expected]
     assert [[row["word"] for row in one] for one in answers[:2]] == [["dog"], []]
     assert len(wsdengine.list_documents()) == 3
 
@@ -155,7 +158,7 @@ def test_read_only_forbids_changes(sqlite):
 def test_a_mistake_gets_a_message(sqlite):
     client = client_for(sqlite)
     for address, status, message in [
-        ("/word?word=zzz", 400, "no word"),
+        ("/word?word=zzz", 200, "No uses"),
         ("/word", 400, "Type a word"),
         ("/word?word=bank&offset=-1", 400, "whole number"),
         ("/document?document=a&page=9", 400, "no page 9"),

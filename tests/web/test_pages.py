@@ -1,132 +1,82 @@
-"""The explorer and the report in a browser: Chromium, and Firefox if geckodriver is installed."""
+"""Whole visits to the explorer and the report, in Chromium and Firefox.
+
+A browser is slow, so each visit does many things. test_visits.py checks what needs no browser.
+"""
 
 import shutil
 import threading
 
 import pytest
-from selenium import webdriver
-from selenium.common import StaleElementReferenceException
 from selenium.webdriver import ActionChains, Keys
-from selenium.webdriver.common.by import By
-from selenium.webdriver.support.wait import WebDriverWait
+from selenium.webdriver.support.select import Select
 from werkzeug.serving import make_server
 
 import wsdengine
 from tests.conftest import need
+from tests.support import browsers
+from tests.support.browsers import PHONE
 from tests.support.wordnets import key
 from wsdengine.web.app import create_app
 from wsdengine.web.guard import Guard
 from wsdengine.web.site import Site
 
 MARKUP = "The dog </script><script>document.title = 'run'</script> <img src=x> ran to the bank."
-DESKTOP, PHONE = 1280, 375
+NAMES = "We saw Mr. Bank in Zanzibar today."
+SHORE = key("bank", "shore")
 
 
-def chromium():
-    driver = shutil.which("chromedriver")
-    need(driver, "Chromium is not installed (on Debian: chromium chromium-driver)")
-    options = webdriver.ChromeOptions()
-    for flag in (
-        "headless",
-        "no-sandbox",
-        "disable-dev-shm-usage",
-        "disable-background-networking",
-    ):
-        options.add_argument(f"--{flag}")
-    return webdriver.Chrome(options, webdriver.ChromeService(driver))
-
-
-def firefox():
-    options = webdriver.FirefoxOptions()
-    options.add_argument("--headless")
-    options.binary_location = shutil.which("firefox") or shutil.which("firefox-esr")
-    return webdriver.Firefox(options, webdriver.FirefoxService(shutil.which("geckodriver")))
-
-
-class Browser:
-    def __init__(self, driver):
-        self.driver = driver
-        self.is_chromium = isinstance(driver, webdriver.Chrome)
-
-    def open(self, address, width=DESKTOP):
-        if self.is_chromium:
-            metrics = {"width": width, "height": 760, "deviceScaleFactor": 1, "mobile": False}
-            self.driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", metrics)
-        else:
-            self.driver.set_window_size(width, 860)
-        self.driver.get(address)
-
-    def find(self, selector):
-        return self.driver.find_element(By.CSS_SELECTOR, selector)
-
-    def press(self, *keys):
-        ActionChains(self.driver).send_keys(*keys).perform()
-
-    def wait_for(self, selector, text=""):
-        """The element, once it is there with that text."""
-        wait = WebDriverWait(self.driver, 60, 0.05, [StaleElementReferenceException])
-        wait.until(lambda _: text in self.find(selector).text)
-        return self.find(selector)
-
-    def overflow(self):
-        script = "const page = document.documentElement; return page.scrollWidth - page.clientWidth"
-        return self.driver.execute_script(script)
-
-    def errors(self):
-        return self.driver.get_log("browser") if self.is_chromium else []
-
-
-@pytest.fixture(
-    scope="module", params=[chromium, firefox] if shutil.which("geckodriver") else [chromium]
-)
+@pytest.fixture(scope="module", params=[browsers.Chromium, browsers.Firefox])
 def _running_browser(request):
+    kind = request.param
+    need(shutil.which(kind.driver_name), f"{kind.driver_name} is missing ({kind.where_to_get})")
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("SE_OFFLINE", "true")
-        with request.param() as driver:
-            yield Browser(driver)
+        with browsers.running(kind) as running:
+            yield running
 
 
 @pytest.fixture
 def browser(_running_browser):
-    """Any message on the browser's console fails the test."""
+    """Any error on the browser's console fails the test."""
     yield _running_browser
     assert _running_browser.errors() == []
 
 
 @pytest.fixture
-def corpus(sqlite, docs):
-    records = [{"id": "0", "year": 2019, "text": MARKUP}]
+def corpus(request, docs):
+    """SQLite, unless a test asks for both databases."""
+    database = request.getfixturevalue("db" if "db" in request.fixturenames else "sqlite")
+    records = [{"id": "0", "year": 2019, "text": MARKUP}, {"id": "1", "year": 2019, "text": NAMES}]
     for year, path in enumerate(sorted(docs.iterdir()), 2020):
         records.append(
             {"id": "a_long_name_" * 9 + path.name, "year": year, "text": path.read_text()}
         )
-    wsdengine.annotate(records, corpus="<b>c", method="gloss-dfr")
-    return sqlite
+    wsdengine.annotate(records, db=database, corpus="<b>c", method="gloss-dfr")
+    return database
 
 
 @pytest.fixture
 def explorer(corpus):
     app = create_app(Site(corpus, None, read_only=False), Guard(True, None))
     server = make_server("127.0.0.1", 0, app, threaded=True)
-    threading.Thread(target=server.serve_forever, daemon=True).start()
+    threading.Thread(target=server.serve_forever, args=[0.05], daemon=True).start()
     yield f"http://127.0.0.1:{server.port}"
     server.shutdown()
 
 
-@pytest.fixture
-def report(corpus, tmp_path):
+def corrections(db):
+    return sorted((row.word, row.sense_key) for row in wsdengine.list_corrections(db=db))
+
+
+def test_an_error_on_the_console_is_noticed(browser):
+    browser.open("data:text/html,<script>noSuchFunction()</script>")
+    (error,) = browser.wait_until(browser.errors)
+    assert "noSuchFunction" in error
+
+
+def test_the_report_is_read_and_searched(browser, corpus, tmp_path):
     wsdengine.report("page.html", by="year")
-    return (tmp_path / "page.html").as_uri()
-
-
-def corrections():
-    return [
-        tuple(row.values()) for row in wsdengine.query("SELECT word, sense_key FROM corrections")
-    ]
-
-
-def test_the_report_shows_markup_as_text_and_its_card_follows_the_focus(browser, report):
-    browser.open(report)
+    browser.open((tmp_path / "page.html").as_uri())
     assert browser.driver.title == "<b>c · wsdengine"
     assert browser.find(".text").text == MARKUP
     browser.find("#documents summary").send_keys(Keys.TAB)
@@ -138,86 +88,162 @@ def test_the_report_shows_markup_as_text_and_its_card_follows_the_focus(browser,
     browser.press(Keys.ESCAPE)
     assert not browser.find("#card").is_displayed()
 
+    def look_up(word):
+        browser.find("#query").clear()
+        browser.find("#query").send_keys(word)
+        return browser.find("#answers").text
 
-def test_the_report_looks_words_up_and_fits_a_phone(browser, report):
-    browser.open(report, PHONE)
-    browser.find("#query").send_keys("Mice")
-    assert browser.find("#answers b").text == "mouse"
+    browser.resize(PHONE, 760)
+    assert "is written 1 time, and has no sense" in look_up("Zanzibar")
+    assert "Did you mean mouse" in look_up("moose")
+    assert look_up("“Mice”?").startswith("mouse")
     assert browser.find("#answers cite").text.startswith("a_long_name")
     assert browser.find("#answers .described").size["width"] > 0.75 * PHONE
     assert browser.overflow() == 0
-    browser.find(".word").click()
+
+    word = browser.find(".word")
+    word.click()
     assert browser.find("#card-definition").size["width"] > 0.75 * PHONE
-    browser.find("#card-close").click()
-    assert not browser.find("#card").is_displayed()
+    browser.find("#card-look-up").click()
+    assert browser.find("#answers b").text == "dog"
+    browser.find("#back-to-text").click()
+    assert browser.find(".selected") == word and browser.is_in_view(word)
 
 
-def test_a_word_is_corrected_by_keyboard_and_by_pointer(browser, explorer):
-    browser.open(f"{explorer}/document?document=0&at={MARKUP.index('bank')}")
-    assert browser.find(".text").text == MARKUP
-    browser.wait_for("#card-choices", "None of these")
-    browser.press("0")
-    browser.wait_for("#card-status", "Saved")
-    assert corrections() == [("bank", None)]
-    assert "No sense" in browser.find("#card-definition").text
-    browser.press("u")
-    browser.wait_for("#card-status", "undone")
-    assert corrections() == []
+def test_the_filter_follows_a_visitor_forward_and_back(db, browser, explorer):
+    browser.open(f"{explorer}/compare")
+    for year in ("2020", "2021"):
+        Select(browser.find("#filter select")).select_by_value(f"year={year}")
+        browser.find("#filter button").click()
+        browser.wait_for("main h2", f"year is {year}")
+    browser.driver.back()
+    browser.wait_for("main h2", "year is 2020")
+    browser.wait_for("#filter select option:checked", "2020")
 
-    browser.open(explorer, PHONE)
-    browser.find("input[type=search]").send_keys("banks", Keys.ENTER)
-    browser.wait_for(".lines .word").click()
-    browser.wait_for(f"button[data-choice='{key('bank', 'shore')}']").click()
-    browser.wait_for("#card-status", "Saved")
-    assert corrections() == [("bank", key("bank", "shore"))]
-    assert "sloping land" in browser.find("#card-definition").text
+    number = browser.find(".ranked a[data-uses]")
+    uses = int(number.text)
+    number.click()
+    browser.wait_for("#uses h2", "year is 2020")
+    assert len(browser.find_all(".lines tr")) == uses
+
+    browser.find("input[type=search]").send_keys(Keys.CONTROL, "a", Keys.NULL, "“Dogs”?\n")
+    browser.wait_for("h1", "dog")
+    assert "year is 2020" in browser.find("#uses h2").text
+    assert browser.find("input[type=search]").get_attribute("value") == "“Dogs”?"
+    browser.find("#clear-filter").click()
+    browser.wait_for("#uses h2", "all documents")
+
+    browser.find("#uses a[href*='tab=trend']").click()
+    bar = browser.wait_for(".chart a[data-uses]")
+    uses = int(bar.get_attribute("data-uses"))
+    bar.click()
+    browser.wait_for("h1", f"{uses} use")
+    assert len(browser.find_all(".lines tr")) == uses
+    browser.driver.back()
+    browser.wait_for("#uses h2", "all documents, by year")
 
 
-def test_the_card_acts_on_the_word_that_it_shows_through_several_corrections(browser, explorer):
+def test_the_card_acts_on_the_word_that_it_shows(db, browser, explorer):
     browser.open(f"{explorer}/document?document=0")
+    assert browser.find(".text").text == MARKUP
 
     def choose(word, choice, status):
         browser.find(f".word[data-start='{MARKUP.index(word)}']").click()
         assert browser.find("#card-word").text == word
         browser.wait_for(f"#card button[data-choice='{choice}']").click()
         browser.wait_for("#card-status", status)
-        assert len(browser.driver.find_elements(By.CSS_SELECTOR, ".word[tabindex='0']")) == 1
+        assert len(browser.find_all(".word[tabindex='0']")) == 1
 
-    choose("bank", key("bank", "shore"), "Saved")
+    choose("bank", SHORE, "Saved")
+    assert "sloping land" in browser.find("#card-definition").text
     choose("dog", "none", "Saved")
-    assert sorted(corrections()) == [("bank", key("bank", "shore")), ("dog", None)]
+    assert "No sense" in browser.find("#card-definition").text
+    assert corrections(db) == [("bank", SHORE), ("dog", None)]
     choose("bank", "undo", "undone")
-    assert corrections() == [("dog", None)]
-    browser.press(Keys.HOME)
-    browser.wait_for("#card-choices", "Undo")
+    assert corrections(db) == [("dog", None)]
+
+    browser.find("a[href^='/documents']").click()
+    browser.wait_for("h1", "Documents")
+    browser.driver.back()
+    browser.wait_for(".word.settled", "dog").click()
+    browser.wait_for("#card-actions", "Undo")
     browser.press("u")
     browser.wait_for("#card-status", "undone")
-    assert corrections() == []
+    browser.press(Keys.END)
+    browser.wait_for("#card-choices", "“bank”")
+    browser.press("0")
+    browser.wait_for("#card-status", "Saved")
+    assert corrections(db) == [("bank", None)]
 
 
-def test_the_queue_is_reviewed_and_learned_from(browser, explorer):
+def test_a_review_counts_down_to_learning_which_is_taken_back(db, browser, explorer):
     browser.open(f"{explorer}/review")
     question = browser.find(".question")
     second = browser.find(".question [data-key='2']").get_attribute("data-choice")
     question.send_keys("2")
     browser.wait_for(".question [role=status]", "Saved")
-    assert corrections() == [(question.get_attribute("data-word"), second)]
+    assert corrections(db) == [(question.get_attribute("data-word"), second)]
     assert browser.driver.switch_to.active_element == browser.find(".question + .question")
+    left, _, total, *_ = browser.find("#countdown").text.split()
+    assert int(left) == int(total) - 1
+
     browser.find("#learn").click()
-    browser.wait_for("#learn-status", "Learned")
-    assert len(wsdengine.list_runs()) == 2
+    browser.wait_for("h1", "What was learned")
+    assert browser.find("h2").text.startswith(f"{wsdengine.list_changes(db=db).total} use")
+    browser.find("#unlearn").click()
+    browser.wait_for(".lead", "No learning is in force")
+    browser.find(".tabs a[href^='/corrections']").click()
+    browser.wait_for("h2", "1 correction")
+    browser.find(".undoing button").click()
+    browser.wait_for("h2", "0 corrections")
+    assert corrections(db) == []
 
 
-def test_no_page_is_wider_than_a_phone(browser, explorer):
+def test_a_phone_corrects_any_word_and_audits_one(browser, corpus, explorer):
+    browser.open(f"{explorer}/document?document=1", PHONE)
+    browser.find(".word.bare[data-start='0']").click()
+    browser.wait_for("#card-choices", "does not have this word")
+    browser.find(f".word.bare[data-start='{NAMES.index('Bank')}']").click()
+    button = browser.wait_for(f"#card button[data-choice='{SHORE}']")
+
+    # The server refuses a correction if the text has changed since the page was drawn.
+    press_for = "arguments[0].dataset.word = arguments[1]; arguments[0].click()"
+    browser.driver.execute_script(press_for, button, "Stale")
+    status = browser.wait_for("#card-status", "Not saved")
+    assert browser.is_in_view(status) and "start_char" not in status.text
+    assert all("400" in error for error in browser.errors())
+    browser.driver.execute_script(press_for, button, "Bank")
+    browser.wait_for("#card-status", "Saved")
+    assert corrections(corpus) == [("Bank", SHORE)]
+    assert all(map(browser.is_in_view, browser.find_all("#card-actions button")))
+
+    browser.find("input[type=search]").send_keys("banks", Keys.ENTER)
+    browser.wait_for(".lines .word").click()
+    browser.wait_for("#card-actions button[data-choice=none]").click()
+    browser.wait_for(".lines .sense", "no sense")
+    assert corrections(corpus) == [("Bank", SHORE), ("bank", None)]
+    browser.find("#card-close").click()
+
+    browser.find("#audit").click()
+    browser.wait_for("button[data-post=audit]").click()
+    browser.wait_for(".question .choice").click()
+    browser.wait_for(".question [role=status]", "Saved")
+    browser.find("#audit-result").click()
+    browser.wait_for("#audited", "Corrected share")
+    assert browser.overflow() == 0
+    browser.find(".lead a[href*='tab=trend']").click()
+    browser.wait_for(".chart .corrected")
+
     for page in (
         "",
-        "word?word=bank",
         "word?word=bank&tab=trend&by=document",
         "word?word=bank&tab=collocates",
         "hierarchy?sense=animal.n.01&tab=examples",
+        "kinds?sense=animal.n.01&where=year=2020..2022",
         "compare?where=year=2020",
         "documents",
         "review",
+        "corrections",
     ):
-        browser.open(f"{explorer}/{page}", PHONE)
+        browser.driver.get(f"{explorer}/{page}")
         assert browser.overflow() == 0, page

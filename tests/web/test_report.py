@@ -56,7 +56,7 @@ def test_a_word_has_all_its_senses_and_examples_name_their_documents(sqlite, doc
         (None, ["1999-01-02", "2001-03-04"]),
         ("month", ["1999-01", "2001-03"]),
         ("year", ["1999", "2001"]),
-        (10, ["1990..1999", "2000..2009"]),
+        (10, ["1990s", "2000s"]),
     ],
 )
 def test_groups_are_compared(sqlite, tmp_path, bin, groups):

@@ -44,8 +44,8 @@ def test_a_words_page_narrows_to_a_meaning():
     assert [word["data-start"] for word in narrowed.select(".word")] == ["14", "32"]
     trend = client.get("/word?word=hot&corpus=notes&tab=trend").text
     assert [name.text for name in BeautifulSoup(trend, "html.parser").select("figcaption b")] == [
-        "burning",
-        "popular",
+        "hot (burning), adjective",
+        "hot (popular), adjective",
     ]
     card = client.get("/card/choices?corpus=notes&document=a&start_char=14").text
     assert "<strong>burning</strong>" in card

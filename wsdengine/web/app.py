@@ -2,11 +2,11 @@
 
 import logging
 
-from flask import Flask, Response, request
+from flask import Flask, Response, g, request
 from werkzeug.exceptions import HTTPException
 
 from wsdengine.errors import InputError, WsdError
-from wsdengine.web import endpoints, guard, pages
+from wsdengine.web import endpoints, guard, pages, wording
 from wsdengine.web.guard import Guard
 from wsdengine.web.site import Site
 from wsdengine.web.visit import templates
@@ -37,8 +37,16 @@ def _error_response(error: Exception) -> Response:
         status, message = 503, str(error)
     else:
         log.error("The request for %s failed.", request.path, exc_info=error)
-        status, message = 500, "This was not foreseen. The terminal that runs `serve` says more."
+        status, message = (
+            500,
+            "This was not foreseen. The explorer's terminal says more.",
+        )
+    plain = wording.for_a_visitor(str(message))
     if request.path.startswith(("/api/", "/card/")):
-        return endpoints.json_response({"error": message}, status)
-    template = "refusal.html" if status in (401, 403) else "error.html"
-    return Response(templates().get_template(template).render(message=message), status)
+        return endpoints.json_response({"error": message, "plain": plain}, status)
+    if status in (401, 403):
+        return Response(templates().get_template("refusal.html").render(message=message), status)
+    # After a mistake the filter and the search box stay, since they are often the remedy.
+    if status == 400 and "visit" in g:
+        return Response(g.visit.render("error.html", message=plain), status)
+    return Response(templates().get_template("error.html").render(message=plain), status)

@@ -9,7 +9,7 @@ import wsdengine
 from wsdengine.api.one_string import SharedDisambiguator
 from wsdengine.errors import unknown
 from wsdengine.results import tabular
-from wsdengine.web import questions
+from wsdengine.web import downloads, questions
 from wsdengine.web.questions import QUESTIONS, Count, Text
 from wsdengine.web.site import current_site, given_parameters
 
@@ -39,11 +39,10 @@ def answer_as_csv(name: str) -> Response:
     parameters = given_parameters()
     table = parameters.pop("table", None)
     answer = _answer(name, parameters)
-    rows = [tabular.plain(row) for row in questions.table_of(name, answer, table)]
-    lines = tabular.csv_lines(list(rows[0]) if rows else [], [list(row.values()) for row in rows])
-    response = Response(tabular.BYTE_ORDER_MARK + "\r\n".join(lines) + "\r\n", mimetype="text/csv")
-    response.headers.set("Content-Disposition", "attachment", filename=f"{table or name}.csv")
-    return response
+    rows = questions.table_of(name, answer, table)
+    if name == "review" or table == "questions":
+        return downloads.sheet_file(name, parameters, list(rows))
+    return downloads.csv_file(table or name, parameters, rows)
 
 
 def _answer(name: str, parameters: dict[str, Any]) -> Any:
@@ -76,6 +75,18 @@ class _Corrections(_Body):
     corrections: list[_Correction]
 
 
+class _Learning(_Body):
+    undo: bool = False
+
+
+class _Sample(_Body):
+    word: Text
+    by: Text | None = None
+    bin: Text | None = None
+    uses: Count | None = None
+    redraw: bool = False
+
+
 @blueprint.post("/disambiguate")
 def disambiguate() -> Response:
     site = current_site()
@@ -93,15 +104,28 @@ def correct() -> Response:
     site = current_site()
     body = questions.checked(_Corrections, _request_json())
     changes = [wsdengine.Correction(**change.model_dump()) for change in body.corrections]
-    return json_response(wsdengine.correct(changes, db=site.db, corpus=body.corpus or site.corpus))
+    counts = wsdengine.correct(changes, db=site.db, corpus=body.corpus or site.corpus)
+    site.forget()
+    return json_response(counts)
 
 
 @blueprint.post("/learn")
 def learn() -> Response:
     _refuse_if_read_only()
     site = current_site()
-    body = questions.checked(_Body, _request_json())
-    return json_response(site.learn(body.corpus or site.corpus))
+    body = questions.checked(_Learning, _request_json())
+    return json_response(site.learn(body.corpus or site.corpus, body.undo))
+
+
+@blueprint.post("/audit")
+def audit() -> Response:
+    _refuse_if_read_only()
+    site = current_site()
+    body = questions.checked(_Sample, _request_json())
+    arguments: dict[str, Any] = body.model_dump() | {"corpus": body.corpus or site.corpus}
+    drawn = wsdengine.audit(**arguments, db=site.db)
+    site.forget()
+    return json_response(drawn)
 
 
 def _refuse_if_read_only() -> None:

@@ -6,12 +6,14 @@ listed here reach a function: no request can name a database, a file or code.
 
 from collections.abc import Callable, Iterable, Mapping
 from typing import Annotated, Any, NamedTuple, TypeVar
+from urllib.parse import parse_qs
 
 import pydantic
 
 import wsdengine
 from wsdengine.db.urls import Address
 from wsdengine.errors import InputError, unknown
+from wsdengine.results.selecting.selection import Selection
 
 # Postgres takes neither NUL nor integers beyond these.
 Text = Annotated[str, pydantic.StringConstraints(pattern=r"^[^\x00]*$")]
@@ -34,6 +36,7 @@ class _Parameters(pydantic.BaseModel):
     count_by: Text | None = None
     by: Text | None = None
     bin: Text | None = None
+    near: Text | None = None
     against: Text | None = None
     window: Count | None = None
     measure: Text | None = None
@@ -66,18 +69,22 @@ _FILTERS = ("corpus", "where", "min_confidence")
 _SUBJECT = ("sense", "ancestor", "supersense", "pos")
 _COUNTING = ("word", *_SUBJECT, *_FILTERS, "count_by", "limit")
 _PAGING = ("limit", "offset")
+_ARRANGING = ("sort", "sample", "seed", "width", *_PAGING)
 
 QUESTIONS = {
     "corpora": Question(wsdengine.list_corpora),
     "overview": Question(
-        wsdengine.overview, ("corpus",), tables=("supersenses", "confidence", "ambiguous_words")
+        wsdengine.overview, _FILTERS, tables=("supersenses", "confidence", "ambiguous_words")
     ),
     "fields": Question(wsdengine.metadata_fields, ("corpus", "limit")),
     "senses": Question(wsdengine.senses, ("word", "pos", *_FILTERS), required=("word",)),
     "lemmas": Question(wsdengine.lemmas_of, ("corpus", "word"), required=("word",)),
+    "readings": Question(
+        wsdengine.readings_of, ("corpus", "where", "word"), required=("word",), tables=("readings",)
+    ),
     "concordance": Question(
         wsdengine.concordance,
-        ("lemma", *_SUBJECT, *_FILTERS, "sort", "sample", "seed", "width", *_PAGING),
+        ("lemma", *_SUBJECT, *_FILTERS, "near", "window", *_ARRANGING),
     ),
     "trend": Question(wsdengine.trend, (*_COUNTING, "by", "bin")),
     "keyness": Question(wsdengine.keyness, (*_COUNTING, "against", "min_uses")),
@@ -101,7 +108,20 @@ QUESTIONS = {
         required=("document", "start_char"),
         tables=("candidates",),
     ),
+    "choices": Question(
+        wsdengine.list_choices,
+        ("corpus", "document", "start_char"),
+        required=("document", "start_char"),
+    ),
+    "corrections": Question(wsdengine.list_corrections, ("corpus", *_PAGING)),
+    "changes": Question(wsdengine.list_changes, ("corpus", "lemma", *_PAGING)),
     "review": Question(wsdengine.review_rows, ("corpus", "lemma", "limit")),
+    "audit": Question(
+        wsdengine.read_audit,
+        ("corpus", "word"),
+        required=("word",),
+        tables=("meanings", "questions"),
+    ),
 }
 
 
@@ -112,7 +132,20 @@ def ask(db: Address, name: str, given: Mapping[str, Any]) -> Any:
     if missing := set(question.required).difference(given):
         raise InputError(f"This needs a value for '{min(missing)}'. Add one to the address.")
     arguments = checked(_Parameters, given).model_dump(exclude_none=True)
+    if "near" in arguments:
+        arguments["near"] = near_selection(arguments["near"])
     return question.function(**arguments, db=db)
+
+
+def near_selection(near: str) -> Selection:
+    """`near` is a word, or a whole selection as its query: word=bank&pos=n."""
+    return Selection.from_query(near) if "=" in near[1:] else Selection.of(near)
+
+
+def as_parameters(selection: Selection) -> dict[str, Any]:
+    """A selection as an address has it, where only `where` can have several values."""
+    given = parse_qs(selection.as_query())
+    return {name: values if name == "where" else values[0] for name, values in given.items()}
 
 
 def table_of(name: str, answer: Any, table: str | None) -> Iterable[Any]:
@@ -120,6 +153,8 @@ def table_of(name: str, answer: Any, table: str | None) -> Iterable[Any]:
     tables = QUESTIONS[name].tables
     if table is not None and table not in tables:
         raise unknown("table", table, tables)
+    if answer is None:
+        return []
     rows: Iterable[Any] = getattr(answer, table or tables[0]) if tables else answer
     return rows
 

@@ -16,7 +16,8 @@ from wsdengine.web import templating, wording
 _DOCUMENTS = 12
 _EXAMPLES = 5000
 _GROUPS = 24
-_TYPICAL_SENSES = 8
+_TYPICAL_MEANINGS = 8
+_WRITTEN_WORDS = 30_000
 
 Entries = dict[tuple[str, str], list[Any]]
 """The used senses of each lemma and part of speech, commonest first."""
@@ -107,10 +108,20 @@ class _Report:
                     sense for text in texts for sense in text.senses.values()
                 ),
                 index=_index(entries),
+                # Names would tell of documents that the report must not quote.
+                other_words={} if document_names else self._words_without_sense(vocabulary),
                 quotes_only_its_documents=bool(document_names),
                 has_senses_without_example=len(vocabulary) > _EXAMPLES,
             )
         )
+
+    def _words_without_sense(self, vocabulary: list[Any]) -> dict[str, int]:
+        """How often each of the commoner spellings that never have a sense is written."""
+        with_sense = {form for sense in vocabulary for form in sense.forms}
+        rows = wsdengine.trend(
+            count_by="word", limit=_WRITTEN_WORDS, db=self.db, corpus=self.corpus
+        )
+        return {row.label: row.uses for row in rows if row.label not in with_sense}
 
     def _texts(self, names: Sequence[str]) -> list[Any]:
         """Those named, else the first pages of some from all through the corpus."""
@@ -159,7 +170,11 @@ class _Report:
 
     def _typical(self, field: str, value: str) -> list[Any]:
         rows = wsdengine.keyness(
-            where={field: value}, limit=_TYPICAL_SENSES, db=self.db, corpus=self.corpus
+            where={field: value},
+            count_by="meaning",
+            limit=_TYPICAL_MEANINGS,
+            db=self.db,
+            corpus=self.corpus,
         )
         return [row for row in rows if row.log_ratio > 0]
 
@@ -182,7 +197,7 @@ def _index(entries: Entries) -> list[list[Any]]:
 
 
 def _indexed_sense(sense: Any) -> list[Any]:
-    return [sense.uses, sense.synset or sense.sense_key, sense.definition, _quote(sense.example)]
+    return [sense.uses, sense.synset, sense.definition, _quote(sense.example)]
 
 
 def _quote(example: Any) -> list[str] | None:

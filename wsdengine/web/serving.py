@@ -73,7 +73,7 @@ def serve(
         )
         if corpora:
             arguments = site, corpus or corpora[0]
-            threading.Thread(target=_warm_up, args=arguments, daemon=True).start()
+            threading.Thread(target=warm_up, args=arguments, daemon=True).start()
         on_ready(_address(host, listener.getsockname()[1], token))
         server.run()
 
@@ -106,16 +106,21 @@ def _address(host: str, port: int, token: str | None) -> str:
     return f"http://{host}:{port}/{query}"
 
 
-def _warm_up(site: "Site", corpus: str) -> None:
+def warm_up(site: "Site", corpus: str) -> None:
     """Ask the questions whose first answer is slow, before a visitor does."""
-    from wsdengine.web.pages import REVIEW_ROWS
+    from wsdengine.web.pages.correcting import REVIEW_ROWS
+    from wsdengine.web.visit import templates
 
+    for name in templates().list_templates():
+        templates().get_template(name)
     try:
-        site.ask("overview", {"corpus": corpus})
+        # This counts every sense in every document, which then serves each filter.
+        site.ask("trend", {"corpus": corpus, "count_by": "meaning", "limit": 1})
+        site.has_confidences(corpus)  # This asks for the overview.
         site.ask("hierarchy", {"corpus": corpus})
         for row in site.ask("review", {"corpus": corpus, "limit": REVIEW_ROWS})[:1]:
-            site.ask("lemmas", {"corpus": corpus, "word": row.word})
             place = {"document": row.document, "start_char": row.start_char}
+            site.ask("choices", {"corpus": corpus, **place})
             site.ask("explain", {"corpus": corpus, **place})
     except WsdError:
         # The page concerned will show the same error to whoever opens it.

@@ -1,6 +1,7 @@
 """One running explorer: its database, its settings, and what it keeps between requests."""
 
 import gc
+import threading
 import time
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
@@ -9,14 +10,18 @@ from typing import Any, NamedTuple
 from flask import current_app, request
 
 import wsdengine
+from wsdengine.db.database import Database
 from wsdengine.db.urls import Address
 from wsdengine.errors import InputError
 from wsdengine.web import questions
 
-_SECONDS_REMEMBERED = {"overview": 3600, "lemmas": 3600, "review": 600, "fields": 30}
+_SECONDS_REMEMBERED = {"overview": 3600, "review": 600, "fields": 30}
 """These answers are slow, so they are kept until the senses change. They also expire, because
 renaming a document or editing its metadata leaves a corpus's version as it is.
 """
+_COUNTS = ("readings", "senses", "trend", "keyness", "collocates")
+_SECONDS_COUNTS_ARE_REMEMBERED = 30
+"""A visitor who pages on or opens another tab needs the same counts again."""
 _REMEMBERED_ANSWERS = 256
 
 
@@ -32,33 +37,58 @@ class Site:
         """The corpus that is meant where a request names none."""
         self.read_only = read_only
         self._answers: dict[str, _Remembered] = {}
+        self._has_confidences: dict[str, bool] = {}
         # The C library keeps freed memory for the thread that used it, so only one thread learns.
         self._learner = ThreadPoolExecutor(1)
+        self._of_thread = threading.local()
+
+    @property
+    def _database(self) -> Any:
+        """Given as `db`, it keeps statements compiled. Each call closes it, so none is shared."""
+        if not hasattr(self._of_thread, "database"):
+            self._of_thread.database = Database(self.db)
+        return self._of_thread.database
 
     def versions(self) -> dict[str, str]:
-        return wsdengine.corpus_versions(db=self.db)
+        return wsdengine.corpus_versions(db=self._database)
 
     def ask(
         self, name: str, parameters: Mapping[str, Any], versions: Mapping[str, str] | None = None
     ) -> Any:
         """A page that asks several questions passes the `versions` that it has already read."""
-        if name not in _SECONDS_REMEMBERED:
-            return questions.ask(self.db, name, parameters)
+        seconds = _SECONDS_REMEMBERED.get(name)
+        # Downloads can be large, so only a page's counts are kept.
+        if name in _COUNTS and versions:
+            seconds = _SECONDS_COUNTS_ARE_REMEMBERED
+        if seconds is None:
+            return questions.ask(self._database, name, parameters)
         key = repr((name, sorted(parameters.items()), versions or self.versions()))
         remembered = self._answers.get(key)
         if remembered and time.monotonic() < remembered.expires:
             return remembered.answer
-        answer = questions.ask(self.db, name, parameters)
+        answer = questions.ask(self._database, name, parameters)
         if len(self._answers) >= _REMEMBERED_ANSWERS:
             self._answers.clear()
-        self._answers[key] = _Remembered(answer, time.monotonic() + _SECONDS_REMEMBERED[name])
+        self._answers[key] = _Remembered(answer, time.monotonic() + seconds)
         return answer
 
-    def learn(self, corpus: str | None) -> "wsdengine.Learned":
-        """Learn from a corpus's corrections. Requests that come together take turns."""
+    def has_confidences(self, corpus: str) -> bool:
+        """Whether the corpus's method gives any. Corrections do not change that."""
+        if corpus not in self._has_confidences:
+            overview = self.ask("overview", {"corpus": corpus})
+            self._has_confidences[corpus] = bool(overview.confidence)
+        return self._has_confidences[corpus]
+
+    def forget(self) -> None:
+        """An audit changes the corrected counts, and may leave the corpus's version as it is."""
+        self._answers.clear()
+
+    def learn(self, corpus: str | None, undo: bool) -> "wsdengine.Learned":
+        """Learn from corrections, or undo that. Requests that come together take turns."""
         try:
-            return self._learner.submit(wsdengine.learn, corpus, db=self.db).result()
+            return self._learner.submit(wsdengine.learn, corpus, undo=undo, db=self.db).result()
         finally:
+            self._has_confidences.clear()
             # Its model and lexicon hold few objects but much memory, so Python would leave them.
             gc.collect()
 

@@ -1,22 +1,27 @@
 """The templates that the explorer and the report share, and the filters that they use."""
 
 import math
+import re
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import jinja2
 
 from wsdengine.results.by_meaning import by_meaning
+from wsdengine.results.selecting.selection import Selection
+from wsdengine.results.selecting.words import AS_WRITTEN
 from wsdengine.web import wording
 
 STATIC = Path(__file__).parent / "static"
 
 _UNSURE_BELOW = 0.5
 _LEAST_WEIGHT = 0.005
+_NO_CLASS = "none"
 _CHARTS = 6
 _COLUMNS_A_CHART = 200
+_WORD = re.compile(r"[^\W_]+")
 
 
 def environment() -> jinja2.Environment:
@@ -36,7 +41,14 @@ def environment() -> jinja2.Environment:
         by_meaning=by_meaning,
         charts=charts,
         counted=wording.counted,
+        dictionary=wording.dictionary,
+        grouping=wording.grouping,
+        item_name=wording.item_name,
+        with_article=wording.with_article,
+        with_bare_words=with_bare_words,
+        narrowed_to=narrowed_to,
         evidence=wording.evidence,
+        first_upper=lambda text: text[:1].upper() + text[1:],
         from_whole_word=wording.from_whole_word,
         to_whole_word=wording.to_whole_word,
         group_name=wording.group_name,
@@ -52,9 +64,50 @@ def environment() -> jinja2.Environment:
     return templates
 
 
+def narrowed_to(selection: Selection, row: Any) -> Selection | None:
+    """The uses that one row of statistics counted. None if no selection has just those."""
+    if row.other or row.sense_key:
+        return selection.changed(sense=row.other or row.sense_key)
+    if row.meaning:
+        return selection.changed(sense=f"{row.lemma}.{row.pos} ({row.meaning})")
+    if selection.names_something:
+        return selection
+    if row.synset:
+        return selection.changed(sense=row.synset)
+    if row.supersense:
+        return selection.changed(supersense=row.supersense)
+    is_written_word = not row.lemma and row.label != _NO_CLASS
+    return selection.changed(word=AS_WRITTEN + row.label) if is_written_word else None
+
+
+class BareWord(NamedTuple):
+    """A word with no row. It can be selected, so that it can be given a sense."""
+
+    start_char: int
+    word: str
+    sense_key: None = None
+    confidence: None = None
+    decided_by: None = None
+
+
+def with_bare_words(document: Any) -> Iterator[tuple[str, Any]]:
+    """As the document's `pieces`, with the words that lie between those."""
+    start = document.start_char
+    for gap, word in document.pieces():
+        position = 0
+        for match in _WORD.finditer(gap):
+            yield gap[position : match.start()], BareWord(start + match.start(), match[0])
+            position = match.end()
+        yield gap[position:], word
+        if word:
+            start = word.start_char + len(word.word)
+
+
 def word_attributes(word: Any) -> dict[str, object]:
     """The HTML attributes by which reader.js knows a document's word or a concordance line's."""
-    if word.decided_by in ("correction", "rule"):
+    if word.decided_by is None:
+        classes = "word bare"
+    elif word.decided_by in ("correction", "rule"):
         classes = "word settled"
     elif word.confidence is not None and word.confidence < _UNSURE_BELOW:
         classes = "word unsure"
@@ -80,7 +133,6 @@ def glossary(senses: Iterable[Any]) -> dict[str, dict[str, str | None]]:
             "lemma": sense.lemma,
             "partOfSpeech": wording.part_of_speech(sense.pos),
             "supersense": wording.supersense(sense.supersense),
-            "synset": sense.synset,
             "meaning": sense.meaning,
             "definition": sense.definition,
         }
@@ -115,6 +167,7 @@ def charts(trend_rows: Sequence[Any]) -> Charts:
     series = [by_item[item][:_COLUMNS_A_CHART] for item, _ in uses.most_common(_CHARTS)]
     groups = max(map(len, by_item.values()), default=0)
     highest = max((row.high for rows in series for row in rows if row.uses), default=0)
+    highest = max([highest, *(row.corrected_high or 0 for rows in series for row in rows)])
     return Charts(
         series=series,
         top=_round_up(highest or 1),

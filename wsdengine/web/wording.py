@@ -1,6 +1,8 @@
 """Plain words for WordNet's terms and ours, and numbers as a reader wants them."""
 
 import re
+import textwrap
+from typing import Any
 
 _SURELY_WHOLE = 50
 """A shorter context ended where its text did."""
@@ -76,12 +78,67 @@ SUPERSENSES = {
 }
 
 
+_DICTIONARIES = {
+    "omw-en": "WordNet 3.0",
+    "omw-en31": "WordNet 3.1",
+    "wndb": "WordNet {version}",
+    "oewn": "the Open English WordNet of {version}",
+}
+_SPEAKS_OF_COMMANDS = re.compile(r"--\w|`|wsdengine \w|start_char|%\d:")
+
+
+def for_a_visitor(message: str) -> str:
+    """An error, less the sentences that are meant for the command line."""
+    message = message.replace("--where conditions", "filters")
+    sentences = re.split(r"(?<=\.) (?=[A-Z`-])", message)
+    kept = [sentence for sentence in sentences if not _SPEAKS_OF_COMMANDS.search(sentence)]
+    return " ".join(kept) or "That cannot be done here. Reload the page, or choose something else."
+
+
+def dictionary(lexicon: str) -> str:
+    name, _, version = lexicon.partition(":")
+    return _DICTIONARIES.get(name, "the wordnet “{name}”").format(name=name, version=version)
+
+
+def grouping(field: Any, bin: str) -> str:
+    """What a trend's groups are called when a field's values are merged."""
+    if not bin.isdecimal():
+        return f"{field.name}, by {bin}"
+    if group_name(field.bins[bin][0]).endswith("0s"):
+        return "decade" if field.name == "year" else f"{field.name}, by decade"
+    return f"{field.name}, in steps of {int(bin):,}"
+
+
+def shortened(text: str, width: int = 70) -> str:
+    return textwrap.shorten(text, width, placeholder="…")
+
+
+def meaning_without_pos(name: str) -> str:
+    """From bank.n (money) to bank (money)."""
+    return re.sub(r"\.[nvar] \(", " (", name, count=1)
+
+
+def item_name(row: Any) -> str:
+    """What a row of statistics is called, alike in a table and on a chart."""
+    if row.sense_key:
+        return f"{row.lemma}: {shortened(row.definition or row.meaning, 50)}"
+    if row.meaning:
+        return f"{row.lemma} ({row.meaning}), {part_of_speech(row.pos)}"
+    if row.synset:
+        return headword(row.synset)
+    return supersense(row.supersense) if row.supersense else str(row.label).removeprefix("=")
+
+
 def supersense(name: str | None) -> str:
     return SUPERSENSES.get(name, name) if name else "Not classed"
 
 
 def part_of_speech(letter: str) -> str:
     return PARTS_OF_SPEECH.get(letter, letter)
+
+
+def with_article(noun: str) -> str:
+    return f"an {noun}" if noun[:1] in "aeiou" else f"a {noun}"
 
 
 def headword(synset: str | None) -> str:
@@ -113,6 +170,8 @@ def group_name(group: object) -> str:
     """A trend's group is None for the documents that lack the field."""
     if group is None:
         return "not given"
+    if decade := re.fullmatch(r"(1\d\d|20\d)0\.\.(?:\1)9", str(group)):
+        return f"{decade[1]}0s"
     return re.sub(r"^(-?\d+)\.\.(<?-?\d+)$", r"\1–\2", str(group))
 
 

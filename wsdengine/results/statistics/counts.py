@@ -60,8 +60,8 @@ def _as_matrix(texts: SelectedTexts, uses: _Uses, shape: tuple[int, int]) -> csr
 
 
 def _matrix_of_run(session: Session, texts: SelectedTexts, shape: tuple[int, int]) -> csr_array:
-    key = _key(session, texts), shape
-    if (kept := _run_matrix.get(key)) is not None:
+    key = _key(session, texts)
+    if (kept := _run_matrix.get(key)) is not None and kept.shape == shape:
         return kept
     matrix = csr_array(shape, dtype=np.int64)
     for uses in _chosen_by_run(session, texts):
@@ -95,6 +95,8 @@ def _totals_of_run(session: Session, texts: SelectedTexts) -> np.ndarray:
     key = _key(session, texts)
     if (kept := _run_totals.get(key)) is not None:
         return kept
+    if (matrix := _run_matrix.get(_key(session, texts.whole))) is not None:
+        return np.asarray(texts.mask.astype(np.int64) @ matrix)
     whole = _run_totals.get(_key(session, texts.whole))
     if whole is not None and texts.words > texts.whole.words / 2:
         rest = _totals_of_run(session, texts.rest())

@@ -3,15 +3,20 @@
 
 const corpus = document.body.dataset.corpus;
 
+// It carries the page's filter on, as every link does.
 function address(path, parameters) {
-  return `${path}?${new URLSearchParams({ corpus, ...parameters })}`;
+  const query = new URLSearchParams({ corpus, ...parameters });
+  for (const [name, value] of new URLSearchParams(location.search)) {
+    if (name === "where" || name === "min_confidence") query.append(name, value);
+  }
+  return `${path}?${query}`;
 }
 
 async function ask(url, options) {
   const response = await fetch(url, options).catch(() => {
-    throw new Error("The explorer does not answer. Start `wsdengine serve` again.");
+    throw new Error("The explorer does not answer. Check that it is still running.");
   });
-  if (!response.ok) throw new Error((await response.json()).error);
+  if (!response.ok) throw new Error((await response.json()).plain);
   return response;
 }
 
@@ -33,6 +38,7 @@ async function reporting(status, work) {
   } catch (error) {
     status.textContent = error.message;
     status.classList.add("fault");
+    status.scrollIntoView({ block: "nearest" });
   }
 }
 
@@ -41,14 +47,25 @@ function placeOf(element) {
   return { document, start_char: Number(element.dataset.start) };
 }
 
-function correct(element, word, sense) {
+async function correct(element, { start, word }, sense) {
   // With the word, the server refuses the correction if the text has changed since.
-  return post("correct", { corrections: [{ ...placeOf(element), word, sense }] });
+  const correction = { ...placeOf(element), start_char: Number(start), word, sense };
+  try {
+    await post("correct", { corrections: [correction] });
+  } catch (error) {
+    throw new Error(`Not saved. ${error.message}`);
+  }
 }
+
+// A page that Back brings out of the browser's memory would show old choices and old counts.
+window.addEventListener("pageshow", event => {
+  if (event.persisted) location.reload();
+});
 
 // The card
 
 const choices = document.getElementById("card-choices");
+const actions = document.getElementById("card-actions");
 const cardStatus = document.getElementById("card-status");
 
 // The word that the card's buttons were made for. They act on no other.
@@ -59,6 +76,7 @@ async function loadChoices(word) {
   // An answer for a word that is no longer selected is dropped.
   if (word === selectedWord) {
     choices.innerHTML = html; // The server escaped this.
+    actions.replaceChildren(...choices.querySelectorAll(".actions"));
     wordOfChoices = word;
   }
 }
@@ -73,18 +91,29 @@ function reportingOnCard(word, work) {
   });
 }
 
-async function refreshWord(word) {
-  const place = placeOf(word);
-  const url = address("/card/word", place);
-  const fresh = await (await ask(url)).json();
+// `start` is where the corrected words begin, which may be a part of `word` or a phrase around it.
+async function refreshWord(word, start) {
+  const line = word.closest(".lines tr");
+  const place = { ...placeOf(word), ...(line ? {} : { start_char: start }) };
+  const fresh = await (await ask(address("/card/word", place))).json();
+  if (!line && (fresh.word !== word.textContent || start !== word.dataset.start)) {
+    // The text now divides into other words, so the page is drawn again around this one.
+    location.replace(address("/document", { document: place.document, at: start }));
+    return;
+  }
+  if (line && fresh.word && fresh.word !== word.textContent) {
+    // The example's bold text is more or less than the words that now have the sense.
+    location.reload();
+    return;
+  }
   Object.assign(senses, fresh.senses);
   for (const [name, value] of Object.entries(fresh.attributes)) {
-    if (name === "tabindex") continue; // The text's tab stop stays where reader.js put it.
+    // The word keeps its place, and the text's tab stop stays where reader.js put it.
+    if (name === "tabindex" || name === "data-start") continue;
     if (value === null) word.removeAttribute(name);
     else word.setAttribute(name, value);
   }
-  const label = word.closest(".lines tr")?.querySelector(".sense");
-  if (label) label.textContent = senses[word.dataset.sense]?.synset ?? "no sense";
+  if (line) line.querySelector(".sense").textContent = senses[word.dataset.sense]?.meaning ?? "no sense";
   if (word === selectedWord) {
     word.classList.add("selected");
     word.focus({ preventScroll: true });
@@ -97,24 +126,26 @@ let choicesTimer;
 card.addEventListener("selected", () => {
   const word = selectedWord;
   choices.replaceChildren();
+  actions.replaceChildren();
   cardStatus.textContent = "";
   // The pause spares the server while an arrow key is held down.
   clearTimeout(choicesTimer);
   choicesTimer = setTimeout(() => reportingOnCard(word, () => loadChoices(word)), 80);
 });
 
-choices.addEventListener("click", event => {
-  const sense = event.target.closest("button[data-choice]")?.dataset.choice;
+card.addEventListener("click", event => {
+  const button = event.target.closest("button[data-choice]");
   const word = wordOfChoices;
-  if (!sense) return;
+  if (!button) return;
+  const sense = button.dataset.choice;
   reportingOnCard(word, async () => {
-    await correct(word, word.dataset.word ?? word.textContent, sense);
-    await refreshWord(word);
+    await correct(word, button.dataset, sense);
+    await refreshWord(word, button.dataset.start);
     return sense === "undo" ? "The correction is undone." : "Saved.";
   });
 });
 
-// The review queue
+// The questions of a review or an audit
 
 for (const question of document.querySelectorAll(".question")) {
   question.addEventListener("click", event => {
@@ -122,32 +153,38 @@ for (const question of document.querySelectorAll(".question")) {
     if (!button) return;
     const isUndo = button.dataset.choice === "undo";
     reporting(question.querySelector("[role=status]"), async () => {
-      await correct(question, question.dataset.word, button.dataset.choice);
+      await correct(question, question.dataset, button.dataset.choice);
       question.classList.toggle("answered", !isUndo);
       question.querySelector("[data-choice=undo]").hidden = isUndo;
       for (const other of question.querySelectorAll("[aria-pressed]")) {
         other.setAttribute("aria-pressed", other === button);
       }
+      const left = document.querySelectorAll(".question:not(.answered)").length;
+      document.querySelector("#countdown b").textContent = left;
       // Only the keyboard moves on by itself. A page must not scroll under a finger.
       const isKeyboard = event.detail === 0;
       if (isUndo) question.focus();
+      else if (!left) document.querySelector("#queue-end :is(button, a)").focus();
       else if (isKeyboard) question.nextElementSibling?.focus();
       return isUndo ? "" : "Saved.";
     });
   });
 }
 
-document.getElementById("learn")?.addEventListener("click", async ({ target }) => {
-  const status = document.getElementById("learn-status");
-  target.disabled = true;
-  status.textContent = "Learning…";
-  await reporting(status, async () => {
-    const learned = await post("learn", {});
-    const changed = learned.rows_changed.toLocaleString("en");
-    return `Learned. Words that changed their sense: ${changed}. Reload for a fresh queue.`;
+// Buttons that change something and then show the result: Learn, Undo, and drawing a sample.
+for (const button of document.querySelectorAll("button[data-post]")) {
+  button.addEventListener("click", async () => {
+    const status = button.nextElementSibling;
+    button.disabled = true;
+    status.textContent = button.dataset.waiting;
+    await reporting(status, async () => {
+      await post(button.dataset.post, JSON.parse(button.dataset.body));
+      if (button.dataset.next) location.assign(button.dataset.next);
+      else location.reload();
+    });
+    button.disabled = false;
   });
-  target.disabled = false;
-});
+}
 
 // A key presses the button that shows it, in the focused question or else in the card.
 document.addEventListener("keydown", event => {

@@ -36,8 +36,8 @@ function fillCard(word) {
   setText("card-word", word.textContent);
   setText("card-class", sense && `${sense.lemma} · ${sense.partOfSpeech} · ${sense.supersense}`);
   setText("card-meaning", sense?.meaning);
-  setText("card-definition", sense ? sense.definition : "No sense in the dictionary fits here.");
-  setText("card-name", sense && `${sense.synset ?? ""}  ${key}`);
+  const withoutSense = reason ? "No sense in the dictionary fits here." : "It has no sense of its own.";
+  setText("card-definition", sense ? sense.definition : withoutSense);
   setText("card-reason", sureness + (reasons[reason] ?? ""));
   setText("card-second", runnerUp && `Next most likely${runnerUpShare}: ${runnerUp.definition}`);
 }
@@ -74,7 +74,9 @@ function goToWord(word) {
   word.scrollIntoView({ block: "nearest" });
 }
 
-function wordForKey(key, word, words) {
+// In running text, the keys pass over words that have no sense unless Shift is held.
+function wordForKey({ key, shiftKey, target: word }, all) {
+  const words = all.filter(other => shiftKey || other === word || !other.matches(".text .bare"));
   const position = words.indexOf(word);
   if (key === "ArrowRight") return words[position + 1];
   if (key === "ArrowLeft") return words[position - 1];
@@ -89,7 +91,7 @@ function hasModifier(event) {
 
 for (const text of document.querySelectorAll(".words")) {
   const words = [...text.querySelectorAll(".word")];
-  if (words.length) words[0].tabIndex = 0;
+  if (words.length) (text.querySelector(".word:not(.bare)") ?? words[0]).tabIndex = 0;
   text.addEventListener("click", event => {
     if (event.target.matches(".word")) goToWord(event.target);
   });
@@ -102,7 +104,7 @@ for (const text of document.querySelectorAll(".words")) {
   });
   text.addEventListener("keydown", event => {
     if (!event.target.matches(".word") || hasModifier(event)) return;
-    const word = event.key === "Enter" ? event.target : wordForKey(event.key, event.target, words);
+    const word = event.key === "Enter" ? event.target : wordForKey(event, words);
     if (word) {
       event.preventDefault();
       goToWord(word);
