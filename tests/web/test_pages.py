@@ -127,7 +127,7 @@ def test_the_filter_follows_a_visitor_forward_and_back(db, browser, explorer):
     assert len(browser.find_all(".lines tr")) == uses
 
     browser.find("input[type=search]").send_keys(Keys.CONTROL, "a", Keys.NULL, "“Dogs”?\n")
-    browser.wait_for("h1", "dog")
+    browser.wait_for(".lead", "of any form of “dog”")
     assert "year is 2020" in browser.find("#uses h2").text
     assert browser.find("input[type=search]").get_attribute("value") == "“Dogs”?"
     browser.find("#clear-filter").click()
