@@ -180,6 +180,16 @@ def test_meanings_and_uses_with_no_sense_are_corrected_too(sqlite, cli):
     assert "answers by some-model" in printed.err
 
 
+def test_choosing_one_sense_leaves_its_estimate_as_it_was(sqlite):
+    annotate(years=[2000])
+    lines = wsdengine.concordance("bank", limit=0)
+    places = [(line.document, line.start_char) for line in lines[:25]]
+    wsdengine.correct([wsdengine.Correction(*place, sense="none") for place in places])
+    answer(wsdengine.audit("bank", uses=21).questions)
+    (alone,) = wsdengine.trend("bank", sense=SHORE)
+    assert alone.corrected_per_million and alone in wsdengine.trend("bank")
+
+
 def test_a_plot_says_whose_counts_it_draws(sqlite):
     def drawn(word):
         wsdengine.trend(word, by="year", plot="plot.svg", overwrite=True)

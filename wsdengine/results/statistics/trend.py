@@ -153,17 +153,16 @@ def _corrected_uses(
     corrected = {}
     for audit in audited.answered(texts, lexicon, is_asked):
         true = audit.corrected(item_of_sense, members)
-        for column, item in enumerate(true.items.tolist()):
-            if item:
-                corrected[item] = _of_item(true, column)
+        corrected |= {item: _of_item(true, item) for item in true.items.tolist() if item > 0}
         for item, senses in counted.without_sense.items():
             # A word such as "arms" stands for two lemmas, and the audit is of only one.
             if set(current_ids[senses].tolist()) == set(audit.sense_ids.values()):
-                corrected[item] = _of_item(audit.corrected(current_ids, members), 0)
+                corrected[item] = _of_item(true, 0)
     return corrected
 
 
-def _of_item(true: audited.Corrected, column: int) -> _Corrected:
+def _of_item(true: audited.Corrected, item: int) -> _Corrected:
+    column = np.searchsorted(true.items, item)
     return _Corrected(Estimate._make(part[:, column] for part in true.uses), true.answers)
 
 

@@ -77,7 +77,8 @@ class Unit:
     describe: Describe
     """From some columns of `membership` to what they stand for."""
     item_of_sense: np.ndarray | None = None
-    """By sense id, its column or 0. Only units that keep words apart have this, for audits."""
+    """By sense id, its column, negated if the sense is not counted. Only units that keep words
+    apart have this, for audits. They need every item, or a filter would change their estimates."""
 
 
 def is_written_word(count_by: CountBy | None) -> bool:
@@ -93,17 +94,18 @@ def unit_for(session: Session, lexicon: Lexicon, count_by: CountBy, senses: np.n
     def membership(item_of_sense: np.ndarray, items: int = len(senses)) -> csr_array:
         return _ones(sense_ids, item_of_sense[sense_ids], (len(senses), items))
 
+    sign = np.where(senses, 1, -1)
     names = [count_by] if isinstance(count_by, str) else list(count_by)
     match names:
         case ["sense"]:
             describe = partial(_describe_senses, lexicon)
-            return Unit(membership(inventory.sense), describe, inventory.sense * senses)
+            return Unit(membership(inventory.sense), describe, inventory.sense * sign)
         case ["meaning"]:
             meanings = lexicon.meanings[inventory.sense]
             return Unit(
                 membership(meanings),
                 lambda _, ids: describe_meanings(lexicon, ids),
-                meanings * senses,
+                meanings * sign,
             )
         case ["lemma"]:
             return Unit(membership(inventory.lemma), _describe_lemmas)
