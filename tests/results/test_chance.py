@@ -89,4 +89,6 @@ def test_keyness_puts_a_real_difference_before_one_documents_burst(sqlite, cli):
     assert rows["cheese"].log_likelihood > 30 and rows["cheese"].p_value > 0.5
     rest = wsdengine.keyness(against=["desk=a", "desk=c"])
     assert rest == wsdengine.keyness(where="desk=b")
-    assert "q_value under 0.05" in cli("keyness", "--against", "desk=a").err
+    printed = cli("keyness", "--against", "desk=a").err
+    assert "q_value under 0.05" in printed and "alike" not in printed
+    assert "sides are alike" in cli("keyness", "cheese", "--where", "desk=a").err

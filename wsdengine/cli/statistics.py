@@ -132,6 +132,11 @@ def keyness(
     if rows:
         real = sum(row.is_real for row in rows)
         output.tell(f"Differences here that are more than chance (q_value under 0.05): {real:,}.")
+        if not real:
+            output.tell(
+                "That does not show that the sides are alike: few documents can prove little "
+                "about many words at once. Name the words that you have in mind, to test only them."
+            )
     _note_limit(len(rows), limit)
 
 
