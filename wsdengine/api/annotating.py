@@ -1,9 +1,10 @@
 """The main job: documents in, senses in the database."""
 
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import chain, islice
 from typing import Any, NamedTuple, TypedDict, Unpack
 
@@ -21,7 +22,7 @@ from wsdengine.corpus.readers.layouts import catalogue as layouts
 from wsdengine.corpus.sections import Splitter
 from wsdengine.corpus.sync import sync
 from wsdengine.db import urls
-from wsdengine.db.database import Database
+from wsdengine.db.database import Database, Session, retry
 from wsdengine.db.rows import CorpusRow
 from wsdengine.db.urls import Address
 from wsdengine.errors import DatabaseError, InputError, unknown
@@ -93,6 +94,13 @@ class Summary:
     """The layouts that were used, each with the number of its files."""
     unused_layouts: list[str] = field(default_factory=list)
     """Layouts that fit some files, and were not used because the corpus is older than layouts."""
+
+
+class _Named(NamedTuple):
+    """The name of the corpus that documents go to, and its row if it has one yet."""
+
+    name: str
+    existing: CorpusRow | None
 
 
 class _Corpus(NamedTuple):
@@ -232,8 +240,8 @@ def run(
     """
     job = _Job(workers, scheduler, progress)
     with opened(db) as database:
-        row = _with_senses(database, find_corpus(database, corpus), senses)
-        worker = Worker.for_corpus(database, row, progress)
+        row = retry(lambda: _with_senses(database, find_corpus(database, corpus), senses))
+        worker = retry(lambda: Worker.for_corpus(database, row, progress))
         summary = Summary(row.name, worker.lexicon.name)
         return job.annotate(_Corpus(row, worker, summary), method, options)
 
@@ -265,8 +273,14 @@ def _ingested(
         given.get("name_pattern"), given.get("metadata"), given.get("metadata_key", "document")
     )
     reading = sources.start_reading(source, _read_options(given, db), notes)
-    name = corpora.storable(given.get("corpus") or reading.default_corpus)
-    layout = _layout_setting(given, db, name, reading)
+    wanted_name = corpora.storable(given.get("corpus") or reading.default_corpus)
+
+    def find(session: Session) -> _Named:
+        is_named = given.get("corpus")
+        name = wanted_name if is_named else naming.name_for(session, wanted_name, reading.scope)
+        return _Named(name, corpora.named(session, name))
+
+    layout = _layout_setting(given, db, find)
     # Reading begins before the database is created, so that a wrong path creates none.
     unread = reading.documents(layout)
     first = list(islice(unread, 1))
@@ -274,11 +288,10 @@ def _ingested(
         raise sources.nothing_read(notes)
 
     with opened(db, create=True) as database:
-        with database.read() as session:
-            if not given.get("corpus"):
-                name = naming.name_for(session, name, reading.scope)
-            existing = corpora.named(session, name)
-        lexicon, origin = lexicon_of(database, existing, given.get("lexicon"), progress)
+        name, existing = database.fetch(find)
+        lexicon, origin = retry(
+            lambda: lexicon_of(database, existing, given.get("lexicon"), progress)
+        )
         worker = Worker(database, lexicon, tagger_of(existing, given.get("tagger")))
         destination = Destination(
             corpus=name,
@@ -294,13 +307,12 @@ def _ingested(
         report = sync(
             database, destination, documents, reading.scope, notes, prune=prune, progress=progress
         )
-        with database.read() as session:
-            row = corpora.named(session, name)
+        row = database.fetch(lambda session: corpora.named(session, name))
         if row is None:
             raise sources.nothing_read(notes)
         if senses is None and row.senses is None and _is_test_set(first):
             senses = WORDNET_ONLY
-        row = _with_senses(database, row, senses)
+        row = retry(partial(_with_senses, database, row, senses))
         summary = Summary(
             corpus=name,
             lexicon=lexicon.name,
@@ -323,16 +335,14 @@ def _ingested(
 
 
 def _layout_setting(
-    given: IngestOptions, db: Address, name: str, reading: sources.Reading
+    given: IngestOptions, db: Address, find: Callable[[Session], _Named]
 ) -> str | None:
     """The layouts that the user asks for, or else those that the corpus was last read with."""
     if choice := given.get("layout"):
         return layouts.setting_of(choice)
     # There may be no database yet. Any other fault is reported when it is opened for the work.
-    with suppress(DatabaseError), opened(db) as database, database.read() as session:
-        if not given.get("corpus"):
-            name = naming.name_for(session, name, reading.scope)
-        if existing := corpora.named(session, name):
+    with suppress(DatabaseError), opened(db) as database:
+        if existing := database.fetch(find).existing:
             return existing.layout
     return layouts.AUTO
 
@@ -366,8 +376,11 @@ class _Job:
         self, corpus: _Corpus, method: MethodName, options: Mapping[str, Any] | None
     ) -> Summary:
         worker = corpus.worker
-        with worker.database.read() as session:
-            settings = registry.settings_for(session, corpus.row, method, options, worker.language)
+        settings = worker.database.fetch(
+            lambda session: registry.settings_for(
+                session, corpus.row, method, options, worker.language
+            )
+        )
         settings.method.check_lexicon(worker.lexicon)
         corpus = corpus._replace(worker=worker.suited_to(settings.method))
         corpus.summary.method = settings.name
@@ -388,8 +401,8 @@ class _Job:
         summary.previous_run = outcome.previous_run
         summary.why_new_run = outcome.why_new
         summary.failed += outcome.failed
-        with corpus.worker.database.read() as session:
-            stale = session.value("feedback/stale_corrections", corpus=corpus.row.id)
-        summary.stale_corrections = stale
+        summary.stale_corrections = corpus.worker.database.fetch(
+            lambda session: session.value("feedback/stale_corrections", corpus=corpus.row.id)
+        )
         summary.seconds = time.perf_counter() - self._started
         return summary

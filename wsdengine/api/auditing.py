@@ -3,10 +3,12 @@
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
 from wsdengine import files
-from wsdengine.api.feedback import correct
+from wsdengine.api.feedback import store_corrections
 from wsdengine.api.opening import opened, stored_run
+from wsdengine.db.database import Database, retry
 from wsdengine.db.urls import Address
 from wsdengine.errors import InputError
 from wsdengine.feedback import auditing, sheets
@@ -17,6 +19,16 @@ from wsdengine.lexicon.lexicon import Lexicon
 from wsdengine.results.selecting.texts import SelectedTexts, select
 from wsdengine.results.statistics import audited
 from wsdengine.results.statistics.audited import Audited
+
+
+class Sample(NamedTuple):
+    """The arguments of `audit` that say which uses to draw."""
+
+    by: str | None = None
+    bin: str | None = None
+    uses: int | None = None
+    seed: int = 0
+    redraw: bool = False
 
 
 def audit(
@@ -64,35 +76,44 @@ def audit(
     if path is not None:
         sheets.check_name(Path(path))
     is_filled_in = path is not None and Path(path).exists() and not overwrite
-    asked = {"grouped_by": by, "bin": None if bin is None else str(bin), "sample_size": uses}
-
-    with _reading(db, corpus) as (texts, lexicon):
-        lemma = auditing.lemma_of(texts, lexicon, word)
-        existing = audited.find(texts, lexicon, lemma)
-        drawn, answers = None, []
-        if redraw or existing is None or _is_to_be_replaced(existing, asked):
-            if is_filled_in:
-                raise InputError(f"{path} exists. Name a new sheet, or pass --overwrite.")
-            random = auditing.generator(texts.session, seed)
-            bin = None if bin is None else str(bin)
-            drawn = auditing.draw(texts, lexicon, lemma, by, bin, uses, random)
-        elif path is not None and is_filled_in:
-            answers = _answers_in(path, existing)
-    if drawn is not None:
-        with opened(db) as database, database.write() as session:
-            auditing.store(session, drawn)
-    if answers:
-        correct(answers, db=db, corpus=corpus)
-
-    with _reading(db, corpus) as (texts, lexicon):
-        stored = audited.find(texts, lexicon, lemma)
-        if stored is None:
-            raise InputError(f"The audit of '{lemma}' was removed meanwhile. Repeat the command.")
-        report = auditing.report(stored)
+    sample = Sample(by, None if bin is None else str(bin), uses, seed, redraw)
+    with opened(db) as database:
+        report = retry(
+            lambda: updated_audit(database, corpus, word, sample, path if is_filled_in else None)
+        )
     if path is not None and not is_filled_in and report.questions:
         with files.atomic_output(path, overwrite) as draft:
             sheets.write(draft, report.questions)
     return report
+
+
+def updated_audit(
+    database: Database, corpus: str | None, word: str, sample: Sample, sheet: PathLike | None = None
+) -> Audit:
+    """Draw the sample if need be, or else store the answers of a filled-in sheet. Then report."""
+    asked = {"grouped_by": sample.by, "bin": sample.bin, "sample_size": sample.uses}
+    with _reading(database, corpus) as (texts, lexicon):
+        lemma = auditing.lemma_of(texts, lexicon, word)
+        existing = audited.find(texts, lexicon, lemma)
+        drawn, answers = None, []
+        if sample.redraw or existing is None or _is_to_be_replaced(existing, asked):
+            if sheet is not None:
+                raise InputError(f"{sheet} exists. Name a new sheet, or pass --overwrite.")
+            random = auditing.generator(texts.session, sample.seed)
+            drawn = auditing.draw(texts, lexicon, lemma, sample.by, sample.bin, sample.uses, random)
+        elif sheet is not None:
+            answers = _answers_in(sheet, existing)
+    if drawn is not None:
+        with database.write() as session:
+            auditing.store(session, drawn)
+    if answers:
+        store_corrections(database, corpus, answers)
+
+    with _reading(database, corpus) as (texts, lexicon):
+        stored = audited.find(texts, lexicon, lemma)
+        if stored is None:
+            raise InputError(f"The audit of '{lemma}' was removed meanwhile. Repeat the command.")
+        return auditing.report(stored)
 
 
 def read_audit(word: str, *, db: Address = None, corpus: str | None = None) -> Audit | None:
@@ -115,7 +136,7 @@ def read_audit(word: str, *, db: Address = None, corpus: str | None = None) -> A
 
 
 @contextmanager
-def _reading(db: Address, corpus: str | None) -> Iterator[tuple[SelectedTexts, Lexicon]]:
+def _reading(db: Address | Database, corpus: str | None) -> Iterator[tuple[SelectedTexts, Lexicon]]:
     with stored_run(db, corpus, None) as stored:
         yield select(stored.session, stored.corpus), stored.lexicon
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from wsdengine import files
 from wsdengine.api.opening import find_corpus, opened, stored_run
 from wsdengine.corpus import corpora
+from wsdengine.db.database import Database
 from wsdengine.db.urls import Address
 from wsdengine.errors import InputError
 from wsdengine.feedback import choices, corrections, past_corrections, rules, sheets
@@ -48,15 +49,22 @@ def correct(
     else:
         listed = list(changes)
     with opened(db) as database:
-        # An index is stored when it is first built, which cannot happen inside the write below.
-        indexes = {}
-        for name, correction in {change.corpus or corpus: change for change in listed}.items():
-            with corrections.placed(correction):
-                lexicon_id = find_corpus(database, name).lexicon_id
-            if lexicon_id not in indexes:
-                indexes[lexicon_id] = Lexicon(database, lexicon_id).index
-        with database.write() as session:
-            return corrections.apply(session, listed, corpus, indexes)
+        return store_corrections(database, corpus, listed)
+
+
+def store_corrections(
+    database: Database, corpus: str | None, changes: Sequence[Correction]
+) -> dict[str, int]:
+    """What `correct` does, in a database that is open."""
+    # An index is stored when it is first built, which cannot happen inside the write below.
+    indexes = {}
+    for name, correction in {change.corpus or corpus: change for change in changes}.items():
+        with corrections.placed(correction):
+            lexicon_id = find_corpus(database, name).lexicon_id
+        if lexicon_id not in indexes:
+            indexes[lexicon_id] = Lexicon(database, lexicon_id).index
+    with database.write() as session:
+        return corrections.apply(session, changes, corpus, indexes)
 
 
 def list_choices(

@@ -23,15 +23,14 @@ from wsdengine.runs import registry
 def opened(db: Address | Database, create: bool = False) -> Iterator[Database]:
     """Open a database and bring it up to date. A `Database` is checked again, and closed after."""
     with closing(db if isinstance(db, Database) else Database(db, create)) as database:
-        migration.ensure_current(database, create)
+        retry(lambda: migration.ensure_current(database, create))
         _ensure_dictionary(database)
         yield database
 
 
 def _ensure_dictionary(database: Database) -> None:
     """The last step of an upgrade. It is not a migration, since any release may edit the words."""
-    with database.read() as session:
-        outdated = grouping.outdated(session)
+    outdated = database.fetch(grouping.outdated)
     if not outdated:
         return
     from wsdengine.lexicon import loading
@@ -109,7 +108,7 @@ def find_corpus(database: Database, name: str | None, run: int | None = None) ->
 
 @contextmanager
 def stored_run(
-    db: Address, corpus: str | None, run: int | None, progress: Progress = no_progress
+    db: Address | Database, corpus: str | None, run: int | None, progress: Progress = no_progress
 ) -> Iterator[Stored]:
     with opened(db) as database:
         row = find_corpus(database, corpus, run)

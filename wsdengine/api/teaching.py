@@ -5,9 +5,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from wsdengine.api.auditing import audit
+from wsdengine.api.auditing import Sample, updated_audit
 from wsdengine.api.exporting import draft_of
-from wsdengine.api.feedback import correct
+from wsdengine.api.feedback import store_corrections
 from wsdengine.api.opening import find_corpus, opened
 from wsdengine.corpus import corpora
 from wsdengine.db.database import retry
@@ -65,7 +65,9 @@ def teach(
         raise InputError(f"The budget is {uses} uses. Give 1 or more.")
     server = Server(model, url, options, timeout)
     with opened(db) as database:
-        course = Course(database, find_corpus(database, corpus), server, uses, progress)
+        course = retry(
+            lambda: Course(database, find_corpus(database, corpus), server, uses, progress)
+        )
         if dry_run:
             return course.dry_run()
         with server:
@@ -109,17 +111,19 @@ def answer_audit(
         >>> wsdengine.audit("power").answered_by
     """
     server = Server(model, url, options, timeout)
-    asker = Asker(server, partial(correct, db=db), workers, progress)
-    questions = audit(word, db=db, corpus=corpus).questions
-    with opened(db) as database, database.read() as session:
-        requests = prompts(session, corpora.find(session, corpus).lexicon_id, questions)
-    plan = Plan.of(server, requests, len(questions))
-    if dry_run:
-        announce(plan)
-        return asker.asked
-    with server:
-        announce(plan)
-        asker.ask(requests, plan.uses)
+    with opened(db) as database:
+        asker = Asker(server, partial(store_corrections, database, corpus), workers, progress)
+        questions = retry(lambda: updated_audit(database, corpus, word, Sample())).questions
+        requests = database.fetch(
+            lambda session: prompts(session, corpora.find(session, corpus).lexicon_id, questions)
+        )
+        plan = Plan.of(server, requests, len(questions))
+        if dry_run:
+            announce(plan)
+            return asker.asked
+        with server:
+            announce(plan)
+            asker.ask(requests, plan.uses)
     return asker.asked
 
 

@@ -77,8 +77,7 @@ class FileLinks:
         paths = paths.filter_by(corpus_id=self._corpus.id, source_kind=SourceKind.FILE.value)
         # A pruned document that had corrections is kept, as a retired text.
         paths = paths.where(texts.state != int(tables.TextState.RETIRED), *conditions)
-        with self._database.read() as session:
-            return session.values(paths)
+        return self._database.fetch(lambda session: session.values(paths))
 
 
 def _path_of(document: Document) -> str | None:

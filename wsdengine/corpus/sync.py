@@ -97,8 +97,8 @@ class _Sync:
         self._any_could_move: bool | None = None
 
     def run(self, documents: Iterable[Document], prune: bool) -> SyncReport:
-        with self._database.read() as session:
-            corpus = corpora.named(session, self._destination.corpus)
+        name = self._destination.corpus
+        corpus = self._database.fetch(lambda session: corpora.named(session, name))
         postponed: Spool[list[Prepared]] = Spool()
         arrivals: Spool[list[Incoming]] = Spool()
         with closing(postponed), closing(arrivals):

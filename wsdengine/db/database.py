@@ -143,6 +143,15 @@ class Database:
         """A transaction that sees one state of the database."""
         return self.transaction("read")
 
+    def fetch(self, reading: Callable[[Session], Result]) -> Result:
+        """Call `reading` in a transaction of its own, and again if a passing fault ends that."""
+
+        def attempt() -> Result:
+            with self.read() as session:
+                return reading(session)
+
+        return retry(attempt)
+
     def write(self) -> AbstractContextManager[Session]:
         """A transaction that no other writer runs beside."""
         return self.transaction("write")

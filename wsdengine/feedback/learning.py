@@ -72,10 +72,8 @@ class Learner:
             raise _nothing_to_learn(self._corpus, corrections)
 
         settings = replace(settings, lessons=stored)
+        self._note_origin(settings)
         outcome = self._switch_to(settings)
-        if outcome.run and self._earlier and outcome.run != self._earlier.id:
-            with self._database.write() as session:
-                registry.set_learned_from(session, outcome.run, self._earlier.id)
 
         taught = self._method(settings, self._corpus, self._worker)
         words = list(taught.words.values()) if isinstance(taught, Taught) else []
@@ -112,6 +110,13 @@ class Learner:
         if self._earlier and kept != before:
             settings = registry.stored_settings(self._earlier)
             self._switch_to(replace(settings, lessons=lessons.to_json(kept)))
+
+    def _note_origin(self, settings: Settings) -> None:
+        """This comes first, because a repeated command no longer knows which run was current."""
+        with self._database.write() as session:
+            run = registry.find_or_start(session, self._corpus.id, settings, self._worker)
+            if self._earlier and run.id != self._earlier.id:
+                registry.set_learned_from(session, run.id, self._earlier.id)
 
     def _switch_to(self, settings: Settings) -> Outcome:
         """Make the run that has these settings whole and current, with as little work as can be."""

@@ -6,6 +6,7 @@ from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass, field
 from typing import Any
 
+from wsdengine.db.database import retry
 from wsdengine.errors import InputError, ModelError
 from wsdengine.feedback.questions import Answer
 from wsdengine.feedback.teacher.prompts import Prompt
@@ -104,7 +105,7 @@ class Asker:
             return
         answers = prompt.answers(reply.text, reply.is_whole, self._server.model)
         if answers:
-            self._store(answers)
+            retry(lambda: self._store(answers))  # They have been paid for.
         asked, uses = self.asked, len(prompt.questions)
         asked.uses += uses
         asked.answers += len(answers)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from wsdengine.corpus import corpora
-from wsdengine.db.database import Database, retry
+from wsdengine.db.database import Database, Session, retry
 from wsdengine.db.rows import CorpusRow
 from wsdengine.errors import InputError
 from wsdengine.feedback import corrections, review
@@ -56,6 +56,7 @@ class Course:
             self._first_run = Stored(session, self._lexicon, corpus).run
             self._stored = answers.stored_answers(session, corpus.id)
             self._old_runs = {info.run for info in registry.listing(session)}
+        self._last_run = self._first_run.id
         settings = registry.stored_settings(self._first_run)
         if not settings.method.gives_probabilities:
             raise InputError(
@@ -83,7 +84,7 @@ class Course:
                 break
             asker.ask(requests, plan.uses)
             self._learn()
-        return self._result(plan, asker.asked)
+        return retry(lambda: self._result(plan, asker.asked))
 
     def _has_unlearned_answers(self) -> bool:
         """They are left by a command that was interrupted."""
@@ -96,14 +97,18 @@ class Course:
         return Plan.of(self._server, first, in_first + sum(self._rounds[1:]))
 
     def _prompts(self, size: int) -> list[Prompt]:
-        self._progress("Choosing uses", 0, None)
-        with self._database.read() as session:
+        def choose(session: Session) -> list[Prompt]:
             stored = Stored(session, self._lexicon, corpora.find(session, self._corpus.name))
             questions = review.queue(
                 stored, None, size, every_sense=True, passed_over=self._asked_about
             )
-            self._asked_about.update((one.document, one.start_char) for one in questions)
             return prompts(session, self._lexicon.id, questions)
+
+        self._progress("Choosing uses", 0, None)
+        chosen = self._database.fetch(choose)
+        for prompt in chosen:
+            self._asked_about.update((one.document, one.start_char) for one in prompt.questions)
+        return chosen
 
     def _store(self, given: list[Answer]) -> None:
         indexes = {self._lexicon.id: self._lexicon.index}
@@ -112,11 +117,16 @@ class Course:
 
     def _learn(self) -> None:
         """Only the last round's run is kept, since each takes as much room as the first."""
-        learner = Learner(self._database, self._corpus, None, self._progress)
+        learner = retry(lambda: Learner(self._database, self._corpus, None, self._progress))
         learned = retry(lambda: learner.learn([], None, None))
-        if learned.previous_run and learned.previous_run not in (*self._old_runs, learned.run):
-            with self._database.write() as session:
-                registry.drop(session, learned.previous_run)
+        if self._last_run not in (*self._old_runs, learned.run):
+            retry(self._drop_last_run)
+        self._last_run = learned.run or self._last_run
+
+    def _drop_last_run(self) -> None:
+        with self._database.write() as session:
+            if any(info.run == self._last_run for info in registry.listing(session)):
+                registry.drop(session, self._last_run)
 
     def _result(self, plan: Plan, asked: Asked) -> Teaching:
         corpus_id = self._corpus.id
