@@ -94,7 +94,47 @@ def stored_format(db):
     return found[0].version_num
 
 
-def test_every_released_view_keeps_its_rows(old, tmp_path):
+def structure(db):
+    """Each table's columns, keys and indexes, as the database itself describes them."""
+    with closing(Database(db)) as database, database.read() as session:
+        inspector = sa.inspect(session.connection)
+        parts = ("columns", "pk_constraint", "foreign_keys", "unique_constraints", "indexes")
+        return {
+            (table, part): repr(getattr(inspector, f"get_{part}")(table))
+            for table in inspector.get_table_names()
+            for part in parts
+        }
+
+
+def assert_like_a_new_database(db, tiny):
+    """What the third format derives from stored text is what storing the text afresh gives."""
+    new = f"{db}_new"
+    documents = wsdengine.query("SELECT * FROM documents WHERE corpus = 'notes'", db=db)
+    wsdengine.load_lexicon(tiny, db=new)
+    wsdengine.load_lexicon("jargon.csv", db=new)
+    records = [(row["document"], row["text"]) for row in documents]
+    wsdengine.annotate(records, db=new, corpus="notes", method="first-sense")
+
+    def words(db):
+        lines = wsdengine.concordance(["the", "b*", '"of the"'], db=db, corpus="notes")
+        unknown = "SELECT * FROM unknown_words WHERE corpus = 'notes' ORDER BY word"
+        places = sorted((line.document, line.start_char, line.word) for line in lines)
+        return places, wsdengine.query(unknown, db=db)
+
+    assert words(db) == words(new) and all(words(db))
+    assert structure(db) == structure(new) != {}
+    assert all(row["version"] > 0 for row in documents)
+    assert wsdengine.audit("bank", db=db, corpus="notes").questions
+
+
+def test_released_migrations_never_change(second_release):
+    released = sorted((second_release / "alembic/versions").glob("*.py"))
+    assert [path.name[:4] for path in released] == ["0001", "0002"]
+    for path in released:
+        assert (CHECKOUT / "alembic/versions" / path.name).read_text() == path.read_text()
+
+
+def test_every_released_view_keeps_its_rows(old, tiny, tmp_path):
     before = released_rows(old)
     assert all(found for _, found in before.values())
     raw_sql(old, "CREATE VIEW mine AS SELECT word FROM sense_assignments WHERE lemma = 'gizmo'")
@@ -110,6 +150,7 @@ def test_every_released_view_keeps_its_rows(old, tmp_path):
     if "://" in old:
         granted = "SELECT has_table_privilege('pg_monitor', 'sense_assignments', 'SELECT') AS kept"
         assert wsdengine.query(granted, db=old) == [{"kept": True}]
+    assert_like_a_new_database(old, tiny)
 
     # The documents are still known for what they are, and keep their corrections.
     wsdengine.annotate(tmp_path / "notes", db=old, method="dfr", prune=True)
@@ -150,6 +191,7 @@ def test_the_second_releases_database_gains_meanings_and_then_the_supplement(
         ("bank.n.02", "riverside", 1, "wordnet"),
     ]
     assert settled() == expected
+    assert_like_a_new_database(db, tiny)
     assert wsdengine.run(db=db).lessons == 2
     assert settled() == expected
     assert rows(db, "synset, origin", "word = 'app'") == [("app.n.s1", "supplement")]

@@ -12,7 +12,7 @@ def write(db, lexicon, folder):
     (folder / "notes/river.txt").write_text("The dog ran to the bank of the river. It was hot.")
     (folder / "notes/office.txt").write_text("The bank of the computer runs an app. A mouse ran.")
     (folder / "notes/empty.txt").write_text("")
-    (folder / "notes/talk.srt").write_text("1\n00:00:01,000 --> 00:00:02,000\nThe water is cold.\n")
+    (folder / "notes/talk.srt").write_text("1\n00:00:01,000 --> 00:00:02,000\nThe fjord is cold.\n")
     jargon = folder / "jargon.csv"
     wsdengine.load_lexicon(lexicon, db=db)
     # Loading a changed table leaves a retired sense, which the first run points to.
