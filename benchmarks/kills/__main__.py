@@ -17,7 +17,8 @@ from benchmarks.databases import KINDS, Databases
 from benchmarks.kills import command, scenarios
 from benchmarks.kills.cluster import Cluster
 from benchmarks.kills.scenarios import Place, Scenario
-from benchmarks.kills.trial import Trial, Victim
+from benchmarks.kills.trial import TeachingTrial, Trial, Victim
+from tests.support.chat_server import ChatServer
 
 _SHARES = {Place.ONE_PROCESS: 3, Place.POOL: 2, Place.DASK: 3}
 """A pool gets fewer kills, because it must be started again after each."""
@@ -39,8 +40,13 @@ def main(
         databases = stack.enter_context(closing(Databases(folder, "fsync = off")))
         cluster = stack.enter_context(closing(Cluster()))
         stack.callback(command.kill_all)
-        prepared = scenarios.prepare(folder, databases, list(KINDS), cluster.address)
-        trials = [Trial(one, databases, cluster) for one in prepared if _matches(one, only)]
+        model = stack.enter_context(closing(ChatServer()))
+        prepared = scenarios.prepare(folder, databases, list(KINDS), cluster.address, model)
+        trials = [
+            (TeachingTrial if one.chooses_uses else Trial)(one, databases, cluster)
+            for one in prepared
+            if _matches(one, only)
+        ]
         if not trials:
             raise typer.BadParameter("no scenario has all those words", param_hint="--only")
         turns = _turns(trials, kills)

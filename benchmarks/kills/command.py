@@ -15,11 +15,14 @@ from collections.abc import Callable
 from contextlib import suppress
 from itertools import count
 from multiprocessing.connection import Connection
+from pathlib import Path
 from typing import NamedTuple
 
 import sqlalchemy as sa
 
 from wsdengine.corpus import intake
+from wsdengine.feedback.teacher import prompts, rounds
+from wsdengine.lexicon import dictionary
 from wsdengine.methods.base import Method
 from wsdengine.methods.hybrid import Hybrid
 from wsdengine.runs import pipeline
@@ -29,8 +32,8 @@ Action = Callable[..., object]
 
 _PATIENCE_SECONDS = 300
 _PRELOADED = (
-    "alembic", "bs4", "distributed", "loky", "onnxruntime", "psycopg", "scipy", "sqlalchemy", "wn",
-    "wsdengine",
+    "alembic", "bs4", "distributed", "loky", "onnxruntime", "openai", "psycopg", "scipy",
+    "sqlalchemy", "wn", "wsdengine",
 )  # fmt: skip
 _PROCESSES = multiprocessing.get_context("forkserver")
 _STEP = "step"
@@ -49,7 +52,7 @@ class Command:
         modules = [name for name in sys.modules if name.partition(".")[0] in _PRELOADED]
         _PROCESSES.set_forkserver_preload([__name__, *modules])
         self._reports, sender = _PROCESSES.Pipe()
-        arguments = (action, db, has_workers, pause_at, sender)
+        arguments = (action, db, dictionary.FOLDER, has_workers, pause_at, sender)
         self._process = _PROCESSES.Process(target=_run, args=arguments)
         self._process.start()
         sender.close()
@@ -107,11 +110,17 @@ def kill_all() -> None:
 
 
 def _run(
-    action: Action, db: str, has_workers: bool, pause_at: int | None, reports: Connection
+    action: Action,
+    db: str,
+    dictionary_folder: Path,
+    has_workers: bool,
+    pause_at: int | None,
+    reports: Connection,
 ) -> None:
     """This is the command's process."""
     os.setsid()
     logging.disable()
+    dictionary.FOLDER = dictionary_folder
     _use_small_batches(has_workers)
     steps = count(1)
 
@@ -135,6 +144,9 @@ def _use_small_batches(has_workers: bool) -> None:
     """A small corpus then takes as many transactions as a large one."""
     intake.GROUP_DOCUMENTS = 5
     pipeline.BATCH_WORDS = 400
+    rounds._SMALLEST_ROUND = 4
+    prompts._MOST_USES_OF_A_WORD = 2
+    prompts._REQUEST_CHARACTERS = 1
     if has_workers:
         Method.words_worth_a_pool = 0
         Hybrid.words_worth_a_pool = 0

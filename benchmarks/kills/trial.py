@@ -4,7 +4,7 @@ import os
 import random
 import signal
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 from contextlib import suppress
 from enum import StrEnum
 
@@ -15,7 +15,8 @@ from benchmarks.databases import POSTGRES, Databases
 from benchmarks.kills import snapshots
 from benchmarks.kills.cluster import Cluster
 from benchmarks.kills.command import Command
-from benchmarks.kills.scenarios import Place, Scenario
+from benchmarks.kills.scenarios import ANSWERS, Place, Scenario
+from benchmarks.kills.snapshots import Rows
 
 _LONGEST_DELAY_SECONDS = 0.005
 """Half the kills come exactly at their step, where a missing transaction would show. The others
@@ -42,9 +43,9 @@ class Trial:
         """What has happened to the present copy of the database."""
 
         db = databases.copy(scenario.start)
-        before = snapshots.senses(db) if scenario.is_atomic else None
+        before = self._atomic_part(db)
         scenario.action(db=db)
-        self._whole_states = [before, snapshots.senses(db)]
+        self._whole_states = [before, self._atomic_part(db)]
         self.expected = snapshots.everything(db)
         databases.discard(db)
 
@@ -62,9 +63,15 @@ class Trial:
                 self._disturb(command, step, rng)
                 if not command.was_cut_short:
                     break
-                if self.scenario.is_atomic and snapshots.senses(db) not in self._whole_states:
-                    self._fault("readers saw part of the work")
+                self._check_interrupted(db)
             self._judge(db, command)
+
+    def _atomic_part(self, db: str) -> Rows | None:
+        return self.scenario.atomic_part(db) if self.scenario.atomic_part else None
+
+    def _check_interrupted(self, db: str) -> None:
+        if self._atomic_part(db) not in self._whole_states:
+            self._fault("readers saw part of the work")
 
     def _start(self, db: str, pause_at: int | None = None) -> Command:
         has_workers = self.scenario.place != Place.ONE_PROCESS
@@ -118,18 +125,20 @@ class Trial:
         if command.error:
             self._fault(command.error)
         else:
-            self._compare(db)
+            self._check_finished(db)
+            for problem in wsdengine.check_db(db=db):
+                self._fault(problem)
         self._databases.discard(db)
 
-    def _compare(self, db: str) -> None:
-        actual = snapshots.everything(db)
-        lost, extra = self.expected - actual, actual - self.expected
+    def _check_finished(self, db: str) -> None:
+        self._compare(self.expected, snapshots.everything(db))
+
+    def _compare(self, expected: Rows, actual: Rows) -> None:
+        lost, extra = expected - actual, actual - expected
         self.lost += lost.total()
         self.extra += extra.total()
         if lost or extra:
             self._fault(f"lost {snapshots.summary(lost)}, and gained {snapshots.summary(extra)}")
-        for problem in wsdengine.check_db(db=db):
-            self._fault(problem)
 
     def _fault(self, description: str) -> None:
         scenario = self.scenario
@@ -138,6 +147,32 @@ class Trial:
             f"{scenario.name} ({scenario.kind}, {scenario.place}), after killing {kills}: "
             f"{description}"
         )
+
+
+class TeachingTrial(Trial):
+    """A repeated `teach` first learns from the answers that it has, so it may ask about other uses.
+
+    It must keep every stored answer, spend exactly its budget, and end with the rows that `learn`
+    gives for its answers.
+    """
+
+    def __init__(self, scenario: Scenario, databases: Databases, cluster: Cluster) -> None:
+        super().__init__(scenario, databases, cluster)
+        self._stored: defaultdict[str, set[wsdengine.Answer]] = defaultdict(set)
+        """By database, the answers that it had at some kill."""
+
+    def _check_interrupted(self, db: str) -> None:
+        self._stored[db].update(snapshots.model_answers(db))
+
+    def _check_finished(self, db: str) -> None:
+        answers = snapshots.model_answers(db)
+        if len(answers) != ANSWERS or not self._stored[db].issubset(answers):
+            self._fault(f"it has {len(answers)} of {ANSWERS} answers, or has lost a stored one")
+        replayed = self._databases.copy(self.scenario.start)
+        wsdengine.correct(answers, db=replayed)
+        wsdengine.learn(db=replayed)
+        self._compare(snapshots.shown(replayed), snapshots.shown(db))
+        self._databases.discard(replayed)
 
 
 def _workers_of(parent: int) -> list[psutil.Process]:

@@ -35,8 +35,8 @@ MEANINGS = [
 ]
 
 
-def install(folder, monkeypatch, senses=SENSES, meanings=MEANINGS):
-    """Write the two tables into a new folder, and make them the dictionary."""
+def write(folder, senses=SENSES, meanings=MEANINGS):
+    """Write the two tables into a new folder, and return it."""
     folder.mkdir()
     for name, row_type, rows in (
         (dictionary.SENSES_FILE, dictionary.NewSense, senses),
@@ -45,4 +45,9 @@ def install(folder, monkeypatch, senses=SENSES, meanings=MEANINGS):
         (folder / name).write_text(
             "".join("\t".join(row) + "\n" for row in [row_type._fields, *rows])
         )
-    monkeypatch.setattr(dictionary, "FOLDER", folder)
+    return folder
+
+
+def install(folder, monkeypatch, senses=SENSES, meanings=MEANINGS):
+    """Write the two tables, and make them the dictionary."""
+    monkeypatch.setattr(dictionary, "FOLDER", write(folder, senses, meanings))
