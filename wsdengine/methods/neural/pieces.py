@@ -61,19 +61,24 @@ class PieceSplitter:
             tokenizer.pre_tokenizer.add_prefix_space = True
             tokenizer.post_processor = None
         self._tokenizer = tokenizer
-        self._chunks = ChunkCache(self._split_chunk)
+        self._chunks = ChunkCache(self._split_chunks)
 
     def split(self, text: str) -> Pieces:
         if self._chunks.is_full:
-            self._chunks = ChunkCache(self._split_chunk)
+            self._chunks = ChunkCache(self._split_chunks)
         codes, starts, ends = self._chunks.split(text)
         return Pieces(codes >> 1, codes & 1, starts, ends)
 
-    def _split_chunk(self, chunk: str) -> Iterator[tuple[int, int, int]]:
+    def _split_chunks(self, chunks: list[str]) -> np.ndarray:
         """The cache keeps one number for a piece, so its lowest bit holds the capital."""
-        encoding = self._tokenizer.encode(chunk, add_special_tokens=False)
-        for piece, (start, end) in zip(encoding.ids, encoding.offsets, strict=True):
-            yield 2 * piece + chunk[start : start + 1].isupper(), start, end
+        encoding = self._tokenizer.encode(chunks, is_pretokenized=True, add_special_tokens=False)
+        owners, offsets = encoding.word_ids, encoding.offsets
+        capitals = [
+            chunks[owner][start : start + 1].isupper()
+            for owner, (start, _) in zip(owners, offsets, strict=True)
+        ]
+        codes = 2 * np.array(encoding.ids) + capitals
+        return np.column_stack([owners, codes, np.reshape(offsets, (-1, 2))])
 
 
 def window_bounds(

@@ -2,6 +2,7 @@
 
 from array import array
 from collections.abc import Callable, Iterable
+from itertools import count
 
 import numpy as np
 
@@ -9,12 +10,24 @@ _MAX_CHUNKS = 200_000
 _MAX_CHARACTERS = 2_000_000
 _IS_SPACE = np.array([chr(code).isspace() for code in range(0x3002)])
 
+SplitChunks = Callable[[list[str]], np.ndarray]
+"""Gives a row for each token, in order: its chunk's position, its id, its start and its end."""
+
+
+def one_by_one(split: Callable[[str], Iterable[tuple[int, int, int]]]) -> SplitChunks:
+    """For a function that gives the (id, start, end) of each token in one chunk."""
+
+    def split_all(chunks: list[str]) -> np.ndarray:
+        rows = [(number, *token) for number, chunk in enumerate(chunks) for token in split(chunk)]
+        return np.array(rows, np.intc).reshape(-1, 4)
+
+    return split_all
+
 
 class ChunkCache:
     """Remembers the tokens of each chunk, which is a run of characters between spaces."""
 
-    def __init__(self, split: Callable[[str], Iterable[tuple[int, int, int]]]) -> None:
-        """`split` gives the (id, start, end) of each token in a chunk."""
+    def __init__(self, split: SplitChunks) -> None:
         self._split = split
         self._numbers: dict[str, int] = {}
         self._characters = 0
@@ -30,8 +43,8 @@ class ChunkCache:
     def split(self, text: str) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """The ids, starts and ends of a text's tokens."""
         chunks = text.split()
-        for chunk in set(chunks).difference(self._numbers):
-            self._add(chunk)
+        if new_chunks := set(chunks).difference(self._numbers):
+            self._add(list(new_chunks))
         numbers = np.fromiter(map(self._numbers.__getitem__, chunks), np.int64, len(chunks))
         first = np.frombuffer(self._first, np.intc)
         sizes = first[numbers + 1] - first[numbers]
@@ -41,11 +54,13 @@ class ChunkCache:
         offsets = np.repeat(_chunk_starts(text), sizes)
         return ids, offsets + start, offsets + end
 
-    def _add(self, chunk: str) -> None:
-        self._tokens.fromlist([value for token in self._split(chunk) for value in token])
-        self._characters += len(chunk)
-        self._numbers[chunk] = len(self._numbers)
-        self._first.append(len(self._tokens) // 3)
+    def _add(self, chunks: list[str]) -> None:
+        tokens = self._split(chunks).astype(np.intc)
+        sizes = np.bincount(tokens[:, 0], minlength=len(chunks))
+        self._first.fromlist((self._first[-1] + sizes.cumsum()).tolist())
+        self._tokens.frombytes(tokens[:, 1:].tobytes())
+        self._characters += sum(map(len, chunks))
+        self._numbers.update(zip(chunks, count(len(self._numbers))))
 
 
 def _chunk_starts(text: str) -> np.ndarray:

@@ -16,7 +16,7 @@ from wsdengine.text.english import spellings, stopwords
 from wsdengine.text.english.morphology import NOUN, POS, fold
 from wsdengine.text.entry_index import EVERYDAY_WEIGHT, NONE, EntryIndex
 from wsdengine.text.segmenting import tokens
-from wsdengine.text.segmenting.chunks import ChunkCache
+from wsdengine.text.segmenting.chunks import ChunkCache, one_by_one
 from wsdengine.text.segmenting.markup import WORD_JOINER
 
 HASHED_ROWS = 1 << 14
@@ -156,7 +156,7 @@ class Vocabulary:
         """Each type in small letters, as it was written."""
         self._types: dict[str, int] = {}
         self._columns = array("i")
-        self._chunks = ChunkCache(self._split)
+        self._chunks = ChunkCache(one_by_one(self._split))
 
     def tokenise(self, text: str) -> Tokens:
         if self._forgets and (self._chunks.is_full or len(self._types) > _MAX_TYPES):
