@@ -43,6 +43,7 @@ SECTIONS = {
     "hidden-senses": hidden_senses.confident_rows,
     "learning": learning.curve,
     "none": learning.reach_of_none,
+    "learn-time": features.teaching.learn_time,
     "teacher": teacher.gain,
     "search": search.ranks,
     "jargon": jargon.accuracy,

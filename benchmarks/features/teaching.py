@@ -6,6 +6,8 @@ from functools import partial
 from itertools import cycle
 
 import wsdengine
+from benchmarks import corpora, measuring
+from benchmarks.bench import Bench, Row
 from benchmarks.features.feature import Feature, Subject
 
 _TAUGHT_NOUNS = ("power", "land", "head", "line", "way")
@@ -21,6 +23,17 @@ def features(subject: Subject) -> Iterator[Feature]:
     yield _correct(subject, corrections)
     yield from _rules(subject)
     yield _learn(subject)
+
+
+def learn_time(bench: Bench) -> Iterator[Row]:
+    """Seconds of processor time for the command `learn`, with the default method."""
+    for words in bench.choices.feature_words:
+        subject = Subject(bench.fresh_database(), "main", "", bench.scratch)
+        wsdengine.annotate(corpora.of_size(bench, words), db=subject.db, corpus="main")
+        corrections = _corrections(subject)
+        subject.call(wsdengine.correct, corrections)()
+        seconds = measuring.command("learn", "--db", subject.db).cpu_seconds
+        yield {"words": words, "corrections": len(corrections), "CPU s": round(seconds, 2)}
 
 
 def _corrections(subject: Subject) -> list[wsdengine.Correction]:
