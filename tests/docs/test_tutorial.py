@@ -64,9 +64,9 @@ with open("sample.csv", "w", encoding="utf-8", newline="") as file:
 
 def test_the_search_engineers_recipe(follow):
     printed = follow(recipe("a search engineer"), "search.db")
-    river_banks, rodents = re.findall(r"^\[.*\]$", printed, re.MULTILINE)
-    assert "n01" in river_banks and "n04" not in river_banks
-    assert rodents == "['n07']"
+    assert "wild rodents: [] -> ['n07']" in printed
+    assert "birds: [] -> ['n05', 'n07']" in printed or "birds: [] -> ['n07', 'n05']" in printed
+    assert re.search(r"^savings bank: \['n08'.* -> \['n08'", printed, re.MULTILINE)
     assert "taxicab" in printed
 
 
