@@ -160,6 +160,12 @@ def test_a_transcript_gives_each_turn_its_speaker(saved, label):
     assert turns(*SAVED[saved](data.replace(">", "&gt;") if saved == "Word" else data)) == said
 
 
+@pytest.mark.parametrize("name", ["Łukasz Żak", "İpek", "Rene\u0301e", "Ольга", "王伟"])
+def test_a_speakers_name_may_be_in_any_script(name):
+    said = [("Ann", "Did you run?"), ("Bo", "I did."), (name, "So did I.")] * 2
+    assert turns("a.txt", "".join(f"{who}: {words}\n" for who, words in said)) == said
+
+
 def test_automatic_captions_saved_as_text_leave_out_their_sounds_and_times():
     assert spoken("a.txt", "0:01\n[Music]\n0:05\nthe dog ran\n") == ["the dog ran"]
 
