@@ -44,13 +44,13 @@ def load_meanings(
     with opened(db) as database:
         with database.write() as session:
             row = corpora.find(session, corpus)
-            change = regrouping.store(session, row, rows)
+            groups = regrouping.store(session, row, rows)
         scored, note = 0, None
         try:
-            scored = _score_again(database, row, change.sense_ids, progress)
+            scored = _score_again(database, row, groups.sense_ids, progress)
         except InputError as error:
             note = f"The regrouped words have no meaning_confidence. {error}"
-    return Regrouped(row.name, len(change.entries), change.named, scored, note)
+    return Regrouped(row.name, len(groups.entries), groups.named, scored, note)
 
 
 def _score_again(

@@ -20,7 +20,9 @@ Documents = PathLike | SqlSource | Iterable[Any]
 """A path, several paths, a SqlSource, a data frame, or any iterable of records."""
 
 
-class Reading(NamedTuple):
+class GivenDocuments(NamedTuple):
+    """The documents that a caller gives, before they are read."""
+
     default_corpus: str
     scope: list[DocumentSource]
     """The sources that are read, and so the only ones that may be pruned."""
@@ -28,7 +30,7 @@ class Reading(NamedTuple):
     """Starts reading, with the setting that says which layouts to use. Call it once."""
 
 
-def start_reading(given: Any, options: ReadOptions, notes: Notes) -> Reading:
+def start_reading(given: Any, options: ReadOptions, notes: Notes) -> GivenDocuments:
     if isinstance(given, SqlSource):
         return _from_database(given, options, notes)
     items = iter(_items(given))
@@ -36,7 +38,7 @@ def start_reading(given: Any, options: ReadOptions, notes: Notes) -> Reading:
     if first and isinstance(first[0], str | os.PathLike):
         return _from_paths([*first, *items], options, notes)
     documents = python_records.read(chain(first, items), options, notes)
-    return Reading("records", [FROM_PYTHON], partial(_laid_out, documents, notes))
+    return GivenDocuments("records", [FROM_PYTHON], partial(_laid_out, documents, notes))
 
 
 def _laid_out(
@@ -60,15 +62,15 @@ def _items(given: Any) -> Iterable[Any]:
     return given
 
 
-def _from_database(given: SqlSource, options: ReadOptions, notes: Notes) -> Reading:
+def _from_database(given: SqlSource, options: ReadOptions, notes: Notes) -> GivenDocuments:
     if bool(given.table) == bool(given.query):
         raise InputError("Name the documents in that database: give --table or --query.")
     source = databases.source_of(given.url, given.table, given.query)
     documents = databases.read(given.url, given.table, given.query, options, notes)
-    return Reading(given.table or "query", [source], partial(_laid_out, documents, notes))
+    return GivenDocuments(given.table or "query", [source], partial(_laid_out, documents, notes))
 
 
-def _from_paths(paths: list[Any], options: ReadOptions, notes: Notes) -> Reading:
+def _from_paths(paths: list[Any], options: ReadOptions, notes: Notes) -> GivenDocuments:
     if any(not isinstance(path, str | os.PathLike) or _looks_like_prose(path) for path in paths):
         raise InputError("Strings are taken as paths. Give each text as {'text': ...}.")
     reading.check(paths, options)
@@ -77,7 +79,7 @@ def _from_paths(paths: list[Any], options: ReadOptions, notes: Notes) -> Reading
     def documents(layout: str | None) -> Iterator[Document]:
         return reading.read_paths(paths, replace(options, layout=layout), notes)
 
-    return Reading(reading.default_corpus_name(paths[0]), scope, documents)
+    return GivenDocuments(reading.default_corpus_name(paths[0]), scope, documents)
 
 
 def _looks_like_prose(path: PathLike) -> bool:

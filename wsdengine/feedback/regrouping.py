@@ -47,7 +47,9 @@ class Regrouped:
     """Why the current run could not be scored again, if it could not."""
 
 
-class Change(NamedTuple):
+class StoredGroups(NamedTuple):
+    """The words that a table has regrouped."""
+
     entries: set[int]
     named: int
     """How many of the entries' senses have a name of the corpus's own."""
@@ -68,7 +70,7 @@ def listing(session: Session, corpus: CorpusRow) -> list[OwnMeaning]:
 
 def store(
     session: Session, corpus: CorpusRow, rows: Iterable[tuple[str, Mapping[str, str]]]
-) -> Change:
+) -> StoredGroups:
     """Give each word that the rows name just the groups that they state. Other words keep theirs.
 
     Where a word's senses now fall into other groups, its stored confidences no longer hold, and
@@ -89,7 +91,7 @@ def store(
         session.execute(
             "feedback/clear_meaning_confidences", corpus=corpus.id, senses=json.dumps(moved)
         )
-    return Change(entries, len(names), [sense.id for sense in after])
+    return StoredGroups(entries, len(names), [sense.id for sense in after])
 
 
 def _read(
