@@ -12,6 +12,7 @@ from bs4 import BeautifulSoup
 import wsdengine
 from tests.support import wordnets
 from tests.support.wordnets import key
+from wsdengine.methods import deciding
 from wsdengine.web.app import create_app
 from wsdengine.web.guard import Guard
 from wsdengine.web.site import Site
@@ -130,6 +131,28 @@ def test_search_goes_to_the_commonest_reading_and_says_so(sqlite):
     assert "no letters" in visitor.open("/word?q=%3F!", status=400).text
 
 
+def test_search_says_where_a_spellings_other_uses_are(sqlite):
+    texts = ["The dogs ate hot dogs. The dog's food is here.", "The mice ran to Zanzibar."]
+    wsdengine.annotate(list(zip("ab", texts, strict=True)), method="gloss-dfr")
+    visitor = Visitor(sqlite)
+    readings = visitor.open("/word?q=dogs").select_one("#readings").text
+    assert "2 uses, with 1 inside a multiword" in readings
+    assert visitor.open("/word?q=dog's").h1.text == "dog"
+    lead = visitor.open("/word?q=Zanzibar&where=document%3Da").select_one(".lead").text
+    assert lead.strip() == "No uses in documents whose name is a."
+
+
+def test_the_card_says_where_the_rest_of_its_percentages_went(sqlite, monkeypatch):
+    visitor = visitor_of(sqlite)
+    probabilities = deciding.probabilities
+    monkeypatch.setattr(deciding, "probabilities", lambda *given: 0.8 * probabilities(*given))
+    use = wsdengine.concordance("bank")[0]
+    card = visitor.open(f"/card/choices?document={use.document}&start_char={use.start_char}")
+    shares = [share.text for share in card.select("ol > li > .choice > b")]
+    shares += re.findall(r"The other (\d+%)", card.text)
+    assert sum(int(share.strip("<%")) for share in shares) == pytest.approx(100, abs=len(shares))
+
+
 def test_tables_page_on_and_downloads_are_whole_flat_and_named(sqlite, monkeypatch):
     monkeypatch.setattr("wsdengine.web.pages.counting.ROWS_A_PAGE", 4)
     visitor = visitor_of(sqlite)
@@ -179,5 +202,12 @@ def test_looking_at_an_audit_draws_no_sample(sqlite):
     wsdengine.correct(question.answer(key("bank", "shore")))
     page = visitor.open("/audit?word=bank")
     assert len(page.select(".question")) == len(others) == 3
-    assert page.select("#audited tbody tr")
+    assert page.select("#audited tbody tr") and "skipped" not in page.text
     assert "Corrected by the audit" in visitor.open("/word?word=bank").text
+
+
+def test_an_audit_says_that_a_question_was_skipped(sqlite):
+    visitor = visitor_of(sqlite)
+    _, *others = wsdengine.audit("bank").questions
+    wsdengine.correct([question.answer(key("bank", "shore")) for question in others])
+    assert "1 question skipped" in visitor.open("/audit?word=bank").text

@@ -15,6 +15,7 @@ from wsdengine.results.selecting.selection import Other, Selection
 from wsdengine.results.selecting.texts import SelectedTexts
 
 _FIRST_TO_LAST_LETTER = re.compile(r"[\w*](.*[\w*])?")
+_POSSESSIVE = re.compile(r"['’]s$", re.IGNORECASE)
 _MEANING = re.compile(r".+ \(.+\)")
 _SUGGESTIONS = 5
 _LEAST_LIKENESS = 0.75
@@ -40,6 +41,8 @@ class Readings:
     """Of just this spelling, with a sense or without."""
     without_sense: int
     """How many of those have no sense, and are not inside a multiword either."""
+    in_multiwords: int
+    """How many of those are inside a multiword, which has the sense in their place."""
     readings: list[Reading]
     """The commonest comes first. A pattern has none."""
     suggestions: list[str]
@@ -68,6 +71,7 @@ def readings(texts: SelectedTexts, lexicon: Lexicon, typed: str) -> Readings:
         word=word,
         uses=len(found),
         without_sense=int((found == code_of(Other.NONE)).sum()),
+        in_multiwords=int((found == code_of(Other.MULTIWORD)).sum()),
         readings=listed,
         suggestions=[] if len(found) else _spelt_like(texts, word),
     )
@@ -85,6 +89,10 @@ def _cleaned(texts: SelectedTexts, lexicon: Lexicon, typed: str) -> str:
     is_abbreviation = with_next.endswith(".") and "." in match[0]
     if is_abbreviation and words.entry_ids(texts.session, lexicon, with_next):
         return with_next
+    # In "nation's" the sense belongs to "nation", but "Alzheimer's" is a word as it stands.
+    for word in (match[0], _POSSESSIVE.sub("", match[0])):
+        if words.entry_ids(texts.session, lexicon, word):
+            return word
     return match[0]
 
 
@@ -92,5 +100,7 @@ def _spelt_like(texts: SelectedTexts, word: str) -> list[str]:
     spellings: set[str] = set()
     for block in word_index.read(texts.session.connection, texts.corpus.id, texts.text_ids):
         spellings.update(block.vocabulary)
+    if word.lower() in spellings:  # Only the filter hides it, so it is no slip.
+        return []
     of_like_length = [other for other in spellings if abs(len(other) - len(word)) <= 2]
     return difflib.get_close_matches(word.lower(), of_like_length, _SUGGESTIONS, _LEAST_LIKENESS)

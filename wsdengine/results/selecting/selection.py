@@ -199,7 +199,8 @@ class Selection:
         for condition in self.where:
             others = tuple(other for other in self.where if other != condition)
             values = " or ".join(map(_value_in_words, condition.values))
-            words = f"{condition.field_name} is {'not ' * condition.is_negated}{values}"
+            field = "name" if condition.field_name == "document" else condition.field_name
+            words = f"{field} is {'not ' * condition.is_negated}{values}"
             clauses.append(Clause("where", words, replace(self, where=others)))
         return clauses
 
