@@ -56,3 +56,13 @@ def test_the_report_counts_a_words_meanings():
     page = BeautifulSoup(Path("report.html").read_text(encoding="utf-8"), "html.parser")
     assert "3 uses in 2 meanings" in page.select_one("#words summary").text
     assert [cell.text for cell in page.select("#words .meaning")] == ["burning", "popular"]
+
+
+def test_a_question_names_each_meaning_once():
+    wsdengine.annotate([("b", "The dog is hot.")], method="gloss-dfr", corpus="more")
+    wsdengine.audit("hot", corpus="more")
+    client = create_app(Site(None, "more", False), Guard(True, None)).test_client()
+    for address in ("/review?lemma=hot", "/audit?word=hot"):
+        choices = BeautifulSoup(client.get(address).text, "html.parser").select_one(".choices")
+        assert sorted(name.text for name in choices("strong")) == ["burning", "popular"]
+        assert choices.select_one(".beneath").find_previous("strong").text == "burning"

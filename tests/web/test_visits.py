@@ -127,6 +127,7 @@ def test_search_goes_to_the_commonest_reading_and_says_so(sqlite):
     assert "a form of the noun “mouse”" in page.select_one("#readings").text
     assert visitor.open(page.select_one("#kinds")["href"]).select(".ranked tr")
     assert "1 is used with no sense" in visitor.open("/word?q=Zanzibar").select_one(".lead").text
+    assert "of any form of “dog”" in visitor.open("/word?q=Dogs").select_one(".lead").text
     assert visitor.open("/word?q=zanzibarr").select_one(".lead a").text == "zanzibar"
     assert "no letters" in visitor.open("/word?q=%3F!", status=400).text
 

@@ -46,6 +46,7 @@ def environment() -> jinja2.Environment:
         item_name=wording.item_name,
         with_article=wording.with_article,
         with_bare_words=with_bare_words,
+        meanings_together=meanings_together,
         narrowed_to=narrowed_to,
         evidence=wording.evidence,
         first_upper=lambda text: text[:1].upper() + text[1:],
@@ -78,6 +79,12 @@ def narrowed_to(selection: Selection, row: Any) -> Selection | None:
         return selection.changed(supersense=row.supersense)
     is_written_word = not row.lemma and row.label != _NO_CLASS
     return selection.changed(word=AS_WRITTEN + row.label) if is_written_word else None
+
+
+def meanings_together(alternatives: Sequence[Any]) -> list[Any]:
+    """Move each sense up to the first one of its meaning."""
+    meanings = [alternative.meaning for alternative in alternatives]
+    return sorted(alternatives, key=lambda alternative: meanings.index(alternative.meaning))
 
 
 class BareWord(NamedTuple):
