@@ -4,7 +4,7 @@ import re
 import textwrap
 from typing import Any
 
-_SURELY_WHOLE = 50
+_SURELY_WHOLE = 45
 """A shorter context ended where its text did."""
 
 PARTS_OF_SPEECH = {"n": "noun", "v": "verb", "a": "adjective", "r": "adverb"}
