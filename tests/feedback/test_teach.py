@@ -1,6 +1,9 @@
 """`teach`: what is sent, what is stored, and what each fault of a server costs."""
 
 import json
+import signal
+import subprocess
+import sys
 import threading
 from contextlib import closing
 from functools import partial
@@ -142,6 +145,37 @@ def test_a_redirect_is_not_followed(annotated, model):
         with pytest.raises(wsdengine.ModelError, match="HTTP 307"):
             model.teach(uses=2)
         assert other.requests == []
+
+
+def test_a_local_server_is_not_reached_through_a_proxy(annotated, model, monkeypatch):
+    with closing(ChatServer()) as proxy:
+        monkeypatch.setenv("http_proxy", proxy.url.removesuffix("/v1"))
+        monkeypatch.delenv("no_proxy", raising=False)
+        monkeypatch.delenv("NO_PROXY", raising=False)
+        model.teach(uses=2)
+        assert (len(proxy.requests), len(model.requests)) == (0, 1)
+
+
+@pytest.mark.slow
+def test_ctrl_c_does_not_wait_for_a_reply(annotated, model):
+    is_asked, is_over = threading.Event(), threading.Event()
+
+    def never(request):
+        is_asked.set()
+        is_over.wait()
+        return failure(400)
+
+    model.respond = never
+    with subprocess.Popen(
+        [sys.executable, "-m", "wsdengine", "teach", "--model", "tutor", "--url", model.url],
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as command:
+        try:
+            assert is_asked.wait(200)
+            command.send_signal(signal.SIGINT)
+            assert command.wait(100) == 130
+        finally:
+            is_over.set()
 
 
 def test_a_rate_limit_is_waited_out(annotated, model):

@@ -5,13 +5,14 @@ it points at 127.0.0.1. So listening on loopback is not enough: the Host header 
 each request are checked too. On other addresses a token takes the place of the Host check.
 """
 
-import ipaddress
 import secrets
 from dataclasses import dataclass
 from urllib.parse import quote, urlencode, urlsplit
 
 from flask import Response, abort, redirect, request
 from werkzeug.wrappers import Response as BaseResponse
+
+from wsdengine.hosts import is_loopback
 
 _HEADERS = {
     "Content-Security-Policy": (
@@ -22,13 +23,6 @@ _HEADERS = {
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
 }
-
-
-def is_loopback(host: str) -> bool:
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host.lower() == "localhost"
 
 
 @dataclass(frozen=True)

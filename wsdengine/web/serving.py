@@ -13,6 +13,7 @@ from urllib.parse import urlencode
 import wsdengine
 from wsdengine.db.urls import Address
 from wsdengine.errors import InputError, WsdError, missing_extra, unknown
+from wsdengine.hosts import is_loopback
 
 if TYPE_CHECKING:
     from wsdengine.web.site import Site
@@ -57,7 +58,7 @@ def serve(
     except ImportError:
         raise missing_extra("The explorer", "serve") from None
     from wsdengine.web.app import MAX_REQUEST_BYTES, create_app
-    from wsdengine.web.guard import Guard, is_loopback
+    from wsdengine.web.guard import Guard
     from wsdengine.web.site import Site
 
     # A wrong database or corpus should stop the command, not each page.

@@ -2,8 +2,9 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass, field
+from threading import Thread
 from typing import Any
 
 from wsdengine.db.database import retry
@@ -75,19 +76,15 @@ class Asker:
         """`total` is the number of uses in this call and all the others, for showing progress."""
         waiting = list(reversed(prompts))
         under_way: dict[Future[Reply], Prompt] = {}
-        pool = ThreadPoolExecutor(self._workers)
-        try:
-            while under_way or (waiting and not self._reason_to_stop):
-                while waiting and len(under_way) < self._workers and not self._reason_to_stop:
-                    prompt = waiting.pop()
-                    under_way[pool.submit(self._server.reply, prompt.messages)] = prompt
-                tokens = self.asked.tokens_sent + self.asked.tokens_received
-                stage = f"Asking {self._server.model} ({tokens:,} tokens so far)"
-                self._progress(stage, self.asked.uses, total)
-                for future in wait(under_way, return_when=FIRST_COMPLETED).done:
-                    self._take(under_way.pop(future), future)
-        finally:
-            pool.shutdown(wait=False)
+        while under_way or (waiting and not self._reason_to_stop):
+            while waiting and len(under_way) < self._workers and not self._reason_to_stop:
+                prompt = waiting.pop()
+                under_way[self._send(prompt)] = prompt
+            tokens = self.asked.tokens_sent + self.asked.tokens_received
+            stage = f"Asking {self._server.model} ({tokens:,} tokens so far)"
+            self._progress(stage, self.asked.uses, total)
+            for future in wait(under_way, return_when=FIRST_COMPLETED).done:
+                self._take(under_way.pop(future), future)
         if prompts and not self.asked.answers:
             self._stop_for(self.asked.lost.most_common(1)[0][0] if self.asked.lost else "")
         if self._reason_to_stop:
@@ -95,6 +92,19 @@ class Asker:
                 f"{self._reason_to_stop} Answers stored: {self.asked.answers:,}. "
                 "Repeating the command asks only for the rest."
             )
+
+    def _send(self, prompt: Prompt) -> Future[Reply]:
+        """Python waits for a pool's threads as it exits, so Ctrl-C would wait for the replies."""
+        future: Future[Reply] = Future()
+
+        def fetch() -> None:
+            try:
+                future.set_result(self._server.reply(prompt.messages))
+            except Exception as error:
+                future.set_exception(error)
+
+        Thread(target=fetch, daemon=True).start()
+        return future
 
     def _take(self, prompt: Prompt, future: Future[Reply]) -> None:
         """After a reason to stop, the replies that are on their way are still taken."""

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
 from wsdengine.errors import InputError, ModelError, first_line, missing_extra
+from wsdengine.hosts import is_loopback
 
 _RETRIES = 3
 """The client waits longer before each, or for as long as the server asks."""
@@ -58,13 +59,15 @@ class Server:
             import openai
         except ImportError:
             raise missing_extra("Asking a language model", "teach") from None
+        # A redirect would take the text to an address that the user never gave. So would the
+        # environment's proxy, if the server is on this machine.
+        is_local = is_loopback(urlsplit(self.url).hostname or "")
         self._client = openai.OpenAI(
             base_url=self.url,
             api_key=self._key,
             timeout=self._timeout,
             max_retries=_RETRIES,
-            # A redirect would take the text to an address that the user never gave.
-            http_client=openai.DefaultHttpxClient(follow_redirects=False),
+            http_client=openai.DefaultHttpxClient(follow_redirects=False, trust_env=not is_local),
         )
         return self
 
