@@ -167,6 +167,15 @@ def test_tables_page_on_and_downloads_are_whole_flat_and_named(sqlite, monkeypat
     assert [row["metadata_year"] for row in rows] == list(map(str, YEARS))
 
 
+def test_sorting_speaks_of_a_sample_only_if_it_takes_one(sqlite, monkeypatch):
+    visitor = visitor_of(sqlite)
+    address = "/word?word=bank&sort=left"
+    assert "too many to sort" not in visitor.open(address).text
+    monkeypatch.setattr("wsdengine.web.pages.tabs._LINES_SORTED", 3)
+    page = visitor.open(address)
+    assert "a random 3" in page.text and len(page.select(".lines tr")) == 3
+
+
 def test_the_review_download_is_a_sheet_with_no_answers_yet(sqlite, tmp_path):
     visitor = visitor_of(sqlite)
     response, rows = visitor.download(visitor.open("/review").select_one("a[download]"))

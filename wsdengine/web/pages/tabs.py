@@ -42,8 +42,11 @@ def _examples(visit: Visit, selection: Selection, total: int | None) -> dict[str
     order = visit.pick("sort", "sample", "seed")
     is_sorting_a_sample = False
     if "sort" in order and "sample" not in order:
-        beyond = visit.ask("concordance", **arguments, offset=_LINES_SORTED, limit=1)
-        is_sorting_a_sample = bool(beyond.value)
+        if total is None:
+            beyond = visit.ask("concordance", **arguments, offset=_LINES_SORTED, limit=1)
+            is_sorting_a_sample = bool(beyond.value)
+        else:
+            is_sorting_a_sample = total > _LINES_SORTED
     download = {"sample": order.get("sample")}
     if is_sorting_a_sample:
         order["sample"] = _LINES_SORTED
