@@ -34,6 +34,18 @@ class Browser:
     def press(self, *keys):
         ActionChains(self.driver).send_keys(*keys).perform()
 
+    def click_middle_of(self, element):
+        """Firefox's driver takes a link in a drawing to be out of reach, but a pointer does not."""
+        script = """
+            arguments[0].scrollIntoView({ block: "center" });
+            const { x, y, width, height } = arguments[0].getBoundingClientRect();
+            return [x + width / 2, y + height / 2].map(Math.round);
+        """
+        actions = ActionChains(self.driver)
+        pointer = actions.w3c_actions.pointer_action
+        pointer.move_to_location(*self.driver.execute_script(script, element)).click()
+        actions.perform()
+
     def wait_until(self, condition):
         wait = WebDriverWait(self.driver, 60, 0.1, [StaleElementReferenceException])
         return wait.until(lambda _: condition())

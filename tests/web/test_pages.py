@@ -126,7 +126,7 @@ def test_the_filter_follows_a_visitor_forward_and_back(db, browser, explorer):
     browser.wait_for("#uses h2", "year is 2020")
     assert len(browser.find_all(".lines tr")) == uses
 
-    browser.find("input[type=search]").send_keys(Keys.CONTROL, "a", Keys.NULL, "“Dogs”?\n")
+    browser.find("input[type=search]").send_keys("“Dogs”?", Keys.ENTER)
     browser.wait_for(".lead", "of any form of “dog”")
     assert "year is 2020" in browser.find("#uses h2").text
     assert browser.find("input[type=search]").get_attribute("value") == "“Dogs”?"
@@ -136,7 +136,7 @@ def test_the_filter_follows_a_visitor_forward_and_back(db, browser, explorer):
     browser.find("#uses a[href*='tab=trend']").click()
     bar = browser.wait_for(".chart a[data-uses]")
     uses = int(bar.get_attribute("data-uses"))
-    bar.click()
+    browser.click_middle_of(bar)
     browser.wait_for("h1", f"{uses} use")
     assert len(browser.find_all(".lines tr")) == uses
     browser.driver.back()

@@ -17,7 +17,8 @@ from wsdengine.hosts import is_loopback
 _HEADERS = {
     "Content-Security-Policy": (
         "default-src 'none'; style-src 'self'; script-src 'self'; connect-src 'self'; "
-        "img-src data:; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+        # Firefox sometimes asks for /favicon.ico, although a page names its own icon.
+        "img-src 'self' data:; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
     ),
     "Cross-Origin-Resource-Policy": "same-origin",
     "Referrer-Policy": "same-origin",
@@ -55,6 +56,8 @@ class Guard:
 
 def add_headers(response: Response) -> Response:
     response.headers.update(_HEADERS)
+    # Firefox's Back would show a stored page, without the corrections made on it since.
+    response.headers.setdefault("Cache-Control", "no-store")
     return response
 
 
