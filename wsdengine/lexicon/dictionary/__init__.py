@@ -1,7 +1,7 @@
 """The project's own English dictionary, which is the two tables in this folder.
 
 `senses.tsv` has the senses that WordNet 3.0 lacks, and `meanings.tsv` groups each word's senses
-into meanings. docs/dictionary.md says how to edit them.
+into meanings. docs/architecture.md says how to edit them.
 """
 
 import csv

@@ -24,7 +24,7 @@ _KEYS = ("formats", "pieces", *_PATTERN_KEYS)
 
 @dataclass(frozen=True)
 class Layout:
-    """docs/layouts.md defines each of these. Every list holds alternatives, and may be empty."""
+    """docs/documents.md defines each of these. Every list holds alternatives, and may be empty."""
 
     name: str
     formats: list[str]
