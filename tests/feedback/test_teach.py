@@ -283,3 +283,13 @@ def test_a_model_answers_what_people_left_of_an_audit(annotated, model, cli):
     assert wsdengine.answer_audit("bank", model="tutor", url=model.url).requests == 0
     wsdengine.undo_teaching()
     assert wsdengine.audit("bank").answered_by == {"a person": 1}
+
+
+def test_the_plan_promises_no_more_uses_than_are_open(db, model):
+    wsdengine.annotate(RECORDS, db=db, method="gloss-dfr")
+    plan = model.teach(dry_run=True, db=db).plan
+    assert plan.uses == len(RECORDS)
+    assert plan.tokens == model.teach(uses=len(RECORDS), dry_run=True, db=db).plan.tokens
+    wsdengine.correct(Correction("00", 4, LENDER), db=db)
+    taught = model.teach(db=db)
+    assert taught.plan.uses == taught.asked.uses == len(RECORDS) - 1

@@ -142,17 +142,23 @@ def queue(
         planned.append(groups[position])
         shortlists.append(_drawn(groups[position], doubts, _SHORTLIST * share))
     read = _contenders(stored, uses, doubts, [number for some in shortlists for number in some])
-    open_uses = {
+    available = {
         number: use
         for number, use in read.items()
         if (use.place.document, use.place.start_char) not in passed_over
     }
     contenders = [
-        _Shortlist([open_uses[number] for number in some if number in open_uses])
+        _Shortlist([available[number] for number in some if number in available])
         for some in shortlists
     ]
     _cover_answered(stored, planned, contenders, answered)
     return _questions(stored, lexicon, uses, _choose(planned, contenders, limit), every_sense)
+
+
+def open_uses(stored: Stored, limit: int) -> int:
+    """How many uses could still be asked about, or `limit` if there are more."""
+    rows = stored.session.value("feedback/count_unsettled", corpus=stored.corpus.id, limit=limit)
+    return min(int(rows) + len(_cleared_uses(stored).sense), limit)
 
 
 def _uses_of_word(stored: Stored, lemma: str) -> _Uses:

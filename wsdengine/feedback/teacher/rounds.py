@@ -94,13 +94,18 @@ class Course:
 
     def _plan(self, first: list[Prompt]) -> Plan:
         in_first = sum(len(prompt.questions) for prompt in first)
-        return Plan.of(self._server, first, in_first + sum(self._rounds[1:]))
+        most = in_first + sum(self._rounds[1:])
+        uses = self._database.fetch(lambda session: review.open_uses(self._shown(session), most))
+        return Plan.of(self._server, first, uses)
+
+    def _shown(self, session: Session) -> Stored:
+        """The corpus's rows as they are now. Each round makes another run current."""
+        return Stored(session, self._lexicon, corpora.find(session, self._corpus.name))
 
     def _prompts(self, size: int) -> list[Prompt]:
         def choose(session: Session) -> list[Prompt]:
-            stored = Stored(session, self._lexicon, corpora.find(session, self._corpus.name))
             questions = review.queue(
-                stored, None, size, every_sense=True, passed_over=self._asked_about
+                self._shown(session), None, size, every_sense=True, passed_over=self._asked_about
             )
             return prompts(session, self._lexicon.id, questions)
 
@@ -131,7 +136,7 @@ class Course:
     def _result(self, plan: Plan, asked: Asked) -> Teaching:
         corpus_id = self._corpus.id
         with self._database.read() as session:
-            run = Stored(session, self._lexicon, corpora.find(session, self._corpus.name)).run
+            run = self._shown(session).run
             changed = ChangedRows(session, self._lexicon, corpus_id, run.id, self._first_run.id)
             proposed = answers.proposed_senses(session, corpus_id)
         shifts = changed.shifts()
