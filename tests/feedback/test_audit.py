@@ -130,6 +130,18 @@ def test_uses_without_a_sense_count_against_recall(sqlite):
     assert lender.corrected_low == lender.corrected_share == lender.corrected_high == 1
 
 
+def test_a_sheet_does_not_show_what_the_run_chose(sqlite):
+    wsdengine.annotate([(name, "The bank has money.") for name in "abc"], method="gloss-dfr")
+    for name, sense in (("b", SHORE), ("c", "none")):
+        wsdengine.correct(wsdengine.Correction(name, 4, sense))
+    questions = wsdengine.audit("bank", "sheet.csv").questions
+    assert {one.sense_key for one in questions} == {LENDER, SHORE, "none"}
+    with Path("sheet.csv").open(encoding="utf-8-sig", newline="") as file:
+        first, *others = [row | {"document": ""} for row in csv.DictReader(file)]
+    assert others == [first, first]
+    assert len(wsdengine.audit("bank", "sheet.csv").questions) == 3
+
+
 def test_no_answers_are_lost_and_no_other_table_is_stored(sqlite, cli):
     annotate()
     answer(wsdengine.audit("bank", uses=5).questions[:1])

@@ -16,7 +16,7 @@ from wsdengine.db import tables
 from wsdengine.db.database import Session
 from wsdengine.errors import InputError
 from wsdengine.feedback.naming import NONE
-from wsdengine.feedback.questions import NO_SENSE_FITS, Alternative, Question
+from wsdengine.feedback.questions import Alternative, Question
 from wsdengine.lexicon.lexicon import Lexicon, SenseDetails
 from wsdengine.results.concordance import Line, lines_at
 from wsdengine.results.finding.spans import Spans
@@ -228,27 +228,27 @@ def _questions(audit: Audited, uses: list[Sampled]) -> list[Question]:
 
 
 def _offered_senses(audit: Audited) -> list[SenseDetails]:
-    """Every sense of the lemma, with those of one meaning together.
+    """Every sense of the lemma, with its meanings in alphabetical order, which favours none.
 
     An audit that left a sense out would count its uses under another.
     """
     lexicon = audit.lexicon
     if audit.whole.corpus.senses == "wordnet":
         lexicon = lexicon.without_supplement()
-    by_rank = lexicon.senses.id[np.isin(lexicon.senses.id, list(audit.sense_ids.values()))].tolist()
-    meanings = lexicon.meanings[by_rank].tolist()
-    details = lexicon.details(by_rank)
+    in_use = np.intersect1d(lexicon.senses.id, list(audit.sense_ids.values()))
     return sorted(
-        (details[sense] for sense in by_rank),
-        key=lambda sense: (POS.index(sense.pos), meanings.index(lexicon.meanings[sense.id])),
+        lexicon.details(in_use.tolist()).values(),
+        key=lambda sense: (
+            POS.index(sense.pos),
+            (sense.meaning or "").casefold(),
+            (sense.definition or "").casefold(),
+        ),
     )
 
 
 def _question(line: Line, senses: list[SenseDetails]) -> Question:
-    # The run's choice comes first, and then the other senses of its part of speech.
-    ordered = sorted(senses, key=lambda one: (one.sense_key != line.sense_key, one.pos != line.pos))
-    alternatives = [Alternative.of(sense) for sense in ordered]
-    is_ours = ordered[0].sense_key == line.sense_key
+    nearest = min(senses, key=lambda one: (one.sense_key != line.sense_key, one.pos != line.pos))
+    is_ours = nearest.sense_key == line.sense_key
     return Question(
         corpus=line.corpus,
         document=line.document,
@@ -256,11 +256,12 @@ def _question(line: Line, senses: list[SenseDetails]) -> Question:
         left=line.left,
         word=line.word,
         right=line.right,
-        lemma=ordered[0].lemma,
-        pos=ordered[0].pos,
-        sense_key=ordered[0].sense_key if is_ours else NONE,
+        lemma=nearest.lemma,
+        pos=nearest.pos,
+        sense_key=nearest.sense_key if is_ours else NONE,
         confidence=line.confidence if is_ours else None,
-        alternatives=alternatives if is_ours else [NO_SENSE_FITS, *alternatives],
+        alternatives=[Alternative.of(sense) for sense in senses],
+        is_blind=True,
     )
 
 

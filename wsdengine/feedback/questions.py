@@ -50,7 +50,9 @@ class Question:
     """The run's choice, which is "none" where it gave the word no sense."""
     confidence: float | None
     alternatives: list[Alternative]
-    """The run's choice comes first. Sort them before showing them to a model, which would copy."""
+    """The run's choice comes first, unless the question is blind."""
+    is_blind: bool = False
+    """Whether the run's choice is kept from whoever answers, as in an audit. It would sway them."""
 
     def answer(self, choice: int | str, model: str | None = None) -> Answer:
         """The answer that picks one of the alternatives, or none.

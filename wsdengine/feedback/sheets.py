@@ -12,6 +12,8 @@ from wsdengine.results import tabular
 from wsdengine.results.exports import workbook
 
 _IDENTIFYING = ("confidence", "lemma", "pos", "sense_key", "corpus", "document", "start_char")
+_OF_THE_RUN = ("confidence", "pos", "sense_key")
+"""These would give away the run's choice, so a blind question leaves them empty."""
 _WHOLE_NUMBER = re.compile(r"(\d{1,18})(?:[.,]0*)?")
 """Spreadsheets and data frames write 4 as 4.0, or as 4,0 in some countries."""
 _KEY_IN_CHOICE = re.compile(r"\[(\S+)\]$")
@@ -34,7 +36,10 @@ def write(path: Path, rows: Sequence[Question]) -> None:
             row.right,
             None,
             *_choice_cells(row, most),
-            *(getattr(row, column) for column in _IDENTIFYING),
+            *(
+                None if row.is_blind and column in _OF_THE_RUN else getattr(row, column)
+                for column in _IDENTIFYING
+            ),
         ]
         for row in rows
     ]
@@ -93,10 +98,10 @@ def _offset(row: Mapping[str, str], column: str) -> int:
 
 def _sense(row: Mapping[str, str]) -> str:
     sense = row.get("sense", row["sense_key"])
-    run_choice = _key_of_choice(row, 1)
-    if run_choice is None:
+    first_choice = _key_of_choice(row, 1)
+    if first_choice is None:
         return sense
-    if not sense and row["sense_key"] != run_choice:
+    if not sense and row["sense_key"] != first_choice:
         return row["sense_key"]  # the user wrote over the run's choice instead
     number = _WHOLE_NUMBER.fullmatch(sense)
     if number is None:
