@@ -36,6 +36,7 @@ def random_parts(db: str) -> Iterator[Row]:
         splits = [_split(uses, words, random.permutation(len(words)), size) for _ in range(_SPLITS)]
         means = {name: round(np.mean([one[name] for one in splits]), 3) for name in splits[0]}
         yield {"documents": f"{size} against {len(words) - size}"} | means
+    yield {"documents": "1 alone"} | _alone(uses, words)
     for times, is_clustered in product((2, 3, 5), (False, True)):
         found = [_planted(uses, words, times, is_clustered, random) for _ in range(_SPLITS // 4)]
         planted = f"{times} times the rate, {'clustered' if is_clustered else 'spread evenly'}"
@@ -78,6 +79,21 @@ def _split(uses: np.ndarray, words: np.ndarray, order: np.ndarray, size: int) ->
         "log-likelihood > 15": np.sum(likelihood > 15),
         "covered": np.mean(covers[is_counted]),
         "frequent covered": np.mean(covers[is_frequent]),
+    }
+
+
+def _alone(uses: np.ndarray, words: np.ndarray) -> Row:
+    """Each document is taken as a whole corpus, so it has no others to borrow from."""
+    totals = uses.sum(0)
+    rate, covers = totals / words.sum(), []
+    for document in range(len(words)):
+        one = chance.spread(csr_array(uses[[document]]), words[[document]], [np.arange(1)])
+        low, high = chance.rate_interval(one.uses, one.words, chance.inflation(one, one))
+        covers.append((low[0] <= rate) & (rate <= high[0]))
+    share = np.mean(covers, axis=0)
+    return {
+        "covered": round(share[totals >= _FEWEST_USES].mean(), 3),
+        "frequent covered": round(share[totals >= _FREQUENT].mean(), 3),
     }
 
 

@@ -32,6 +32,24 @@ def test_chance_differences_are_not_found_and_intervals_cover(first):
     assert np.all(np.mean((low <= 1 / 500) & (high >= 1 / 500), axis=1) >= 0.9)
 
 
+def test_the_intervals_of_a_corpus_of_one_document_cover():
+    words = np.array([5000])
+    uses = csr_array(bursty(np.random.default_rng(0), words))
+    alone = chance.spread(uses, words, [np.arange(1)])
+    low, high = chance.rate_interval(alone.uses, alone.words, chance.inflation(alone, alone))
+    assert np.mean((low <= 1 / 500) & (high >= 1 / 500)) >= 0.95
+
+
+def test_one_document_gives_no_surer_a_rate_than_two_like_it(sqlite):
+    text = "The dog ran to the river. " * 50
+    widths = []
+    for name in ("first", "second"):
+        wsdengine.annotate([(name, text)], method="first-sense")
+        (row,) = wsdengine.trend("dog")
+        widths.append(row.high - row.low)
+    assert widths[0] > widths[1]
+
+
 def test_a_difference_across_many_documents_is_found_and_one_burst_is_not():
     words = np.full(60, 5000)
     uses = bursty(np.random.default_rng(0), words)

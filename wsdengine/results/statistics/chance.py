@@ -80,9 +80,8 @@ def inflation(groups: Spread, corpus: Spread) -> np.ndarray:
     borrows = is_small | (groups.documents < FEW_DOCUMENTS)
     design_effect = np.maximum(groups.design_effect, np.where(borrows, corpus.design_effect, 1))
     freedom = np.where(is_small, corpus.effective_documents, groups.effective_documents) - 1
-    # A corpus of one document says nothing of others, and gets the interval of independent words.
-    freedom = np.where(corpus.group_documents > 1, np.maximum(freedom, 1), np.inf)
-    widening = special.stdtrit(freedom, _TAIL) / special.ndtri(_TAIL)
+    # One document shows nothing about others, so it gets the widest interval that t can give.
+    widening = special.stdtrit(np.maximum(freedom, 1), _TAIL) / special.ndtri(_TAIL)
     return np.asarray(design_effect * widening**2)
 
 
