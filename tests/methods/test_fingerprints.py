@@ -10,11 +10,12 @@ import types
 from pathlib import Path
 
 import pytest
+from scipy import stats
 
 import wsdengine
 from tests.conftest import rows
 from tests.support.wordnets import key
-from wsdengine.methods import catalogue, fingerprints
+from wsdengine.methods import catalogue, fingerprints, users_modules
 
 HELPERS = """
 FACTOR = 1
@@ -189,6 +190,15 @@ def test_a_method_that_fills_a_cache_keeps_its_run(sqlite, load):
 def test_two_lambdas_of_one_line_differ():
     models = [lambda x, *_: x, lambda x, *_: -x]
     assert len({fingerprints.labelled("model", model) for model in models}) == 2
+
+
+def test_a_scipy_distribution_counts_by_its_parameters_and_not_by_scipys_source(monkeypatch):
+    parsed = {}
+    monkeypatch.setattr(users_modules, "_parsed", parsed)
+    models = [stats.norm(scale=2), stats.norm(scale=2), stats.norm(scale=3), stats.expon(scale=2)]
+    first, again, *others = (fingerprints.labelled("model", model) for model in models)
+    assert first == again and len({first, *others}) == 3
+    assert parsed == {}
 
 
 def test_unchanged_code_has_one_fingerprint_in_every_process():

@@ -12,6 +12,8 @@ from pathlib import Path
 from wsdengine import files
 
 _LIBRARY_FOLDERS = ("site-packages", "dist-packages")
+_NEVER_THE_USERS = ("wsdengine", "numpy", "scipy")
+"""An option may be an object of theirs, such as a distribution."""
 
 _parsed: dict[str, tuple[ModuleSpec, ast.Module]] = {}
 """A file is read once for each import, as editing it does not change the code that is running."""
@@ -30,7 +32,7 @@ class UsersModules:
 
     def is_users(self, name: str) -> bool:
         package = _package(name)
-        if package == "wsdengine":
+        if package in _NEVER_THE_USERS:
             return False
         return package in (self._users_package, "__main__", "") or not _is_library(package)
 
