@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 from tokenizers import Regex, Tokenizer, normalizers, pre_tokenizers
@@ -72,7 +72,8 @@ class PieceSplitter:
     def _split_chunks(self, chunks: list[str]) -> np.ndarray:
         """The cache keeps one number for a piece, so its lowest bit holds the capital."""
         encoding = self._tokenizer.encode(chunks, is_pretokenized=True, add_special_tokens=False)
-        owners, offsets = encoding.word_ids, encoding.offsets
+        # Only a special token has no owner.
+        owners, offsets = cast(list[int], encoding.word_ids), encoding.offsets
         capitals = [
             chunks[owner][start : start + 1].isupper()
             for owner, (start, _) in zip(owners, offsets, strict=True)

@@ -150,7 +150,7 @@ def _corrected_uses(
     item_of_sense, members = counted.unit.item_of_sense, list(groups.values())
     current_ids = inventory_of(lexicon).sense
     is_asked = np.any([item_of_sense > 0, *counted.without_sense.values()], axis=0)
-    corrected = {}
+    corrected: dict[int, _Corrected] = {}
     for audit in audited.answered(texts, lexicon, is_asked):
         true = audit.corrected(item_of_sense, members)
         corrected |= {item: _of_item(true, item) for item in true.items.tolist() if item > 0}
