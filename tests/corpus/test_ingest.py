@@ -10,7 +10,7 @@ from tests.conftest import rows, texts
 from tests.corpus.test_sync import A, B, annotate, counts, write
 from wsdengine import InputError
 
-ITALIAN = "La pioggia della scorsa settimana ha coperto di fango le strade e la bank del paese."
+ITALIAN = "La pioggia della scorsa settimana ha coperto di fango le strade del paese (a bank)."
 
 
 def problems(db=None):

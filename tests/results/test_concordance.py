@@ -170,8 +170,10 @@ def test_the_overview_and_the_vocabulary_agree_with_the_view(prose, monkeypatch)
     assert [band.share for band in facts.confidence] == [
         tenths[n] / tenths.total() for n in range(10)
     ]
-    banks = rows(prose, "sense_key", "lemma = 'bank' AND pos = 'n'")
-    assert overview.AmbiguousWord("bank", "n", len(banks), len(set(banks))) in facts.ambiguous_words
+    banks = rows(prose, "sense_key, meaning", "lemma = 'bank' AND pos = 'n'")
+    senses, meanings = map(set, zip(*banks, strict=True))
+    bank = overview.AmbiguousWord("bank", "n", len(banks), len(senses), len(meanings))
+    assert bank in facts.ambiguous_words
 
     vocabulary = wsdengine.vocabulary(examples=3, db=prose)
     assert {(sense.sense_key,): sense.uses for sense in vocabulary} == Counter(
