@@ -23,8 +23,15 @@ settings.register_profile(
 settings.load_profile("quick")
 
 
-_SLOW_FILES = ("tests/training/", "tests/runs/test_faults.py", "tests/docs/test_tutorial.py")
-_SLOW_FIXTURES = {"server", "browser"}
+_SLOW_FILES = (
+    "tests/training/",
+    "tests/api/test_privacy.py",
+    "tests/corpus/test_sync_histories.py",
+    "tests/db/test_passing_faults.py",
+    "tests/db/test_upgrade.py",
+    "tests/runs/test_faults.py",
+)
+_SLOW_FIXTURES = {"server", "browser", "wordnet"}
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -170,4 +177,5 @@ def texts(db=None):
 
 def execute(db, sql):
     with opened(db) as database, database.write() as session:
-        session.connection.exec_driver_sql(sql)
+        # Otherwise psycopg takes the % of a sense key for a placeholder.
+        session.connection.exec_driver_sql(sql, execution_options={"no_parameters": True})
