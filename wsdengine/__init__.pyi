@@ -8,7 +8,6 @@ from .api.administration import list_runs as list_runs
 from .api.administration import load_lexicon as load_lexicon
 from .api.administration import upgrade_db as upgrade_db
 from .api.administration import use_run as use_run
-from .api.annotating import Summary as Summary
 from .api.annotating import annotate as annotate
 from .api.annotating import ingest as ingest
 from .api.annotating import run as run
@@ -52,6 +51,7 @@ from .api.statistics import collocates as collocates
 from .api.statistics import keyness as keyness
 from .api.statistics import metadata_fields as metadata_fields
 from .api.statistics import trend as trend
+from .api.summary import Summary as Summary
 from .api.teaching import answer_audit as answer_audit
 from .api.teaching import proposed_senses as proposed_senses
 from .api.teaching import teach as teach

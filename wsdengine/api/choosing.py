@@ -1,9 +1,11 @@
-"""Settle on a lexicon, its senses and a tagger, from what the user named and a corpus has."""
+"""Settle on a corpus's choices, such as its tagger, from what the user named and what it has."""
 
 from wsdengine.api.opening import ensure_lexicon
+from wsdengine.corpus.readers.layouts import catalogue as layouts
 from wsdengine.db.database import Database
 from wsdengine.db.rows import CorpusRow
 from wsdengine.errors import InputError, unknown
+from wsdengine.files import PathLike
 from wsdengine.lexicon.lexicon import Lexicon
 from wsdengine.records import ALL_SENSES, WORDNET_ONLY, Progress
 
@@ -39,3 +41,10 @@ def tagger_of(corpus: CorpusRow | None, named: str | None) -> str | None:
     if named is None and corpus is not None:
         return corpus.tagger
     return named
+
+
+def layout_of(corpus: CorpusRow | None, named: PathLike | None) -> str | None:
+    """A corpus keeps its setting for layouts until another is named."""
+    if named:
+        return layouts.setting_of(named)
+    return corpus.layout if corpus else layouts.AUTO

@@ -10,7 +10,7 @@ from wsdengine.cli.output import say
 from wsdengine.records import Problem
 
 if TYPE_CHECKING:
-    from wsdengine.api.annotating import Summary
+    from wsdengine.api.summary import Summary
 
 SOME_FAILED = 3
 _PROBLEMS_LISTED = 10
