@@ -269,8 +269,8 @@ def test_a_cluster_survives_a_killed_worker(
     wsdengine.annotate(docs, db=db, lexicon=str(tiny), method=Pooled, scheduler=cluster[0])
     assert not (faults / "die-once").exists()
     assert rows(db, SENSES) == undisturbed
-    wsdengine.run(db=db, scheduler=cluster[0])
-    wsdengine.run()
+    wsdengine.run(db=db, method="hybrid", scheduler=cluster[0])
+    wsdengine.run(method="hybrid")
     assert rows(db) == rows()
     with pytest.raises(wsdengine.InputError, match="cannot share SQLite"):
         wsdengine.run(method="lesk", scheduler=cluster[0])

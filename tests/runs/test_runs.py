@@ -88,6 +88,37 @@ def test_the_current_run_is_the_last_asked_for(db, docs):
     assert (stats["corpora"], stats["assignments"], stats["lexicons"]) == (0, 0, 1)
 
 
+def test_a_corpus_goes_on_with_its_method_and_options(db, docs):
+    first = wsdengine.annotate(docs, db=db, method="dfr", options={"window": 2})
+    (docs / "new.txt").write_text("The bank has money.")
+    again = wsdengine.annotate(docs, db=db)
+    assert (again.run, again.method) == (first.run, "dfr")
+    assert 0 < again.words_scored < first.words_scored
+    assert wsdengine.run(db=db).run == first.run
+
+
+def test_an_option_changes_the_current_method_and_a_named_method_starts_afresh(sqlite, docs):
+    def chosen():
+        (run,) = [run for run in wsdengine.list_runs() if run.is_current]
+        return run.method, run.options["window"], run.options["bag"]
+
+    wsdengine.annotate(docs, method="dfr", options={"window": 2})
+    wsdengine.annotate(docs, options={"bag": "glosses"})
+    assert chosen() == ("dfr", 2, "glosses")
+    with wsdengine.Disambiguator(corpus="docs", options={"window": 3}) as disambiguator:
+        assert disambiguator("The bank has money.")[0].confidence is None
+    wsdengine.run(method="dfr")
+    assert chosen() == ("dfr", 1, "synsets")
+
+
+def test_a_method_of_your_own_is_not_replaced_unasked(sqlite, docs):
+    wsdengine.annotate(docs, method=Fussy)
+    (docs / "new.txt").write_text("The bank has money.")
+    with pytest.raises(wsdengine.InputError, match="Name the same method"):
+        wsdengine.annotate(docs)
+    assert "new.txt" not in texts()
+
+
 def test_one_name_from_two_folders_is_kept_apart(db, tmp_path):
     for year in ("2023", "2024"):
         (tmp_path / year / "docs").mkdir(parents=True)

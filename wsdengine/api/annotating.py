@@ -11,7 +11,6 @@ from wsdengine.api.summary import Summary
 from wsdengine.db.database import retry
 from wsdengine.db.urls import Address
 from wsdengine.errors import InputError
-from wsdengine.methods import catalogue
 from wsdengine.methods.catalogue import MethodName
 from wsdengine.records import Progress, no_progress
 from wsdengine.runs import registry
@@ -38,7 +37,8 @@ def annotate(
         source: A path, several paths, a `SqlSource`, a data frame, or any iterable of records. A
             record is a dict, an (id, text) pair or a `Document`.
         db: A SQLite path or a SQLAlchemy URL. Default: $WSDENGINE_DB, else wsdengine.db.
-        method: A name such as "gloss-dfr", or a `Method` class. Default: the most accurate one.
+        method: A name such as "gloss-dfr", or a `Method` class. Default: that of the corpus's
+            current run, with its options, else the most accurate one.
         options: The method's options, such as {"model": "large"}.
         workers: How many processes to use. Default: one for each core, if the job is large.
         scheduler: The address of a Dask cluster to send the batches to.
@@ -67,9 +67,11 @@ def annotate(
         >>> summary = wsdengine.annotate("speeches/", db="speeches.db")
         >>> wsdengine.annotate([{"id": "a1", "text": "The bank is closed."}], corpus="notes")
     """
-    catalogue.settings(method, options)  # A mistake should not wait for the lexicon to load.
     job = _Job(workers, scheduler, progress)
-    with Ingestion(source, db, ingest_options).stored(progress) as corpus:
+    ingestion = Ingestion(source, db, ingest_options)
+    # A mistake should not wait for the lexicon to load.
+    registry.settings_for(ingestion.current_run, method, options)
+    with ingestion.stored(progress) as corpus:
         return job.annotate(corpus, method, options)
 
 
@@ -133,7 +135,8 @@ def run(
     Args:
         corpus: The corpus's name. It is needed if the database has several.
         db: A SQLite path or a SQLAlchemy URL. Default: $WSDENGINE_DB, else wsdengine.db.
-        method: A name such as "gloss-dfr", or a `Method` class. Default: the most accurate one.
+        method: A name such as "gloss-dfr", or a `Method` class. Default: that of the corpus's
+            current run, with its options, else the most accurate one.
         options: The method's options, such as {"model": "large"}.
         senses: "wordnet" leaves out the supplement, which holds today's words and senses.
         workers: How many processes to use. Default: one for each core, if the job is large.
@@ -172,11 +175,8 @@ class _Job:
         self, corpus: ReadyCorpus, method: MethodName, options: Mapping[str, Any] | None
     ) -> Summary:
         worker = corpus.worker
-        settings = worker.database.fetch(
-            lambda session: registry.settings_for(
-                session, corpus.row, method, options, worker.language
-            )
-        )
+        current = worker.database.fetch(lambda session: registry.current(session, corpus.row.id))
+        settings = registry.settings_for(current, method, options, worker.language)
         settings.method.check_lexicon(worker.lexicon)
         corpus = corpus._replace(worker=worker.suited_to(settings.method))
         corpus.summary.method = settings.name

@@ -40,7 +40,8 @@ class Disambiguator:
             lessons, rules and meanings are then used, as they are now.
         lexicon: The wordnet, such as "omw-en:2.0". Default: the first English one.
         senses: "wordnet" leaves out the supplement, which holds today's words and senses.
-        method: A name such as "gloss-dfr", or a `Method` class. Default: the most accurate one.
+        method: A name such as "gloss-dfr", or a `Method` class. Default: the corpus's, else the
+            most accurate one.
         options: The method's options, such as {"model": "large"}.
         lessons: The same as `corpus`, but it is an error if the corpus has learned nothing.
         tagger: "spacy:NAME" to analyse with a spaCy pipeline, or "built-in".
@@ -66,10 +67,11 @@ class Disambiguator:
         language: str | None = None,
         progress: Progress = no_progress,
     ) -> None:
-        catalogue.settings(method, options)  # A mistake should not wait for the lexicon to load.
         if corpus is not None and lessons not in (None, corpus):
             raise InputError("`corpus` brings its own lessons. Leave out `lessons`.")
         self._corpus = lessons if corpus is None else corpus
+        if self._corpus is None:  # A mistake should not wait for the lexicon to load.
+            catalogue.settings(method, options)
         home = lexicon_home(db) if self._corpus is None else db
         with opened(self._database_at(home), create=self._corpus is None) as database:
             row = None if self._corpus is None else find_corpus(database, self._corpus)
@@ -110,13 +112,9 @@ class Disambiguator:
         with database.read() as session:
             rules = overrides.ruled_senses(session, corpus.id)
             run = registry.current(session, corpus.id)
-            if run and method is None and not options:
-                self._settings = registry.stored_settings(run)
-                self._from_corpus = FromCorpus(rules, run.statistics)
-            else:
-                language = self._workbench.language
-                self._settings = registry.settings_for(session, corpus, method, options, language)
-                self._from_corpus = FromCorpus(rules)
+        self._settings = registry.settings_for(run, method, options, self._workbench.language)
+        statistics = run.statistics if run and method is None and not options else None
+        self._from_corpus = FromCorpus(rules, statistics)
 
     def close(self) -> None:
         """Let go of the database. It is opened again if another text needs it."""

@@ -21,11 +21,12 @@ from wsdengine.corpus.sections import Splitter
 from wsdengine.corpus.sync import sync
 from wsdengine.db import urls
 from wsdengine.db.database import Database, Session, retry
-from wsdengine.db.rows import CorpusRow
+from wsdengine.db.rows import CorpusRow, RunRow
 from wsdengine.db.urls import Address
 from wsdengine.errors import DatabaseError, unknown
 from wsdengine.files import PathLike
 from wsdengine.records import WORDNET_ONLY, Document, Progress
+from wsdengine.runs import registry
 from wsdengine.runs.worker import Worker
 
 
@@ -77,9 +78,12 @@ class Ingestion:
         self._db, self._given, self._notes = db, given, Notes()
         self._reading = sources.start_reading(source, _read_options(given, db), self._notes)
         self._earlier: CorpusRow | None = None
+        self.current_run: RunRow | None = None
         # There may be no database yet. Any other fault is reported when it is opened for the work.
         with suppress(DatabaseError), opened(db) as database:
-            self._earlier = database.fetch(self._find).existing
+            self._earlier = earlier = database.fetch(self._find).existing
+            if earlier:
+                self.current_run = database.fetch(partial(registry.current, corpus_id=earlier.id))
 
     def _find(self, session: Session) -> _Named:
         named, reading = self._given.get("corpus"), self._reading

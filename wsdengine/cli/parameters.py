@@ -34,7 +34,7 @@ SenseChoice = Annotated[
     str | None,
     Option(metavar="all|wordnet", help="wordnet leaves out the supplement's modern senses."),
 ]
-Method = Annotated[str | None, Option(metavar="NAME", help=METHODS)]
+Method = Annotated[str | None, Option(metavar="NAME", help=f"{METHODS} A corpus keeps its own.")]
 Set = Annotated[
     list[str] | None,
     Option("--set", metavar="KEY=VALUE", help="An option of the method. Repeatable."),

@@ -10,7 +10,6 @@ from wsdengine.db.rows import CorpusRow, RunRow
 from wsdengine.errors import InputError
 from wsdengine.feedback import making_lessons
 from wsdengine.feedback.changes import ChangedRows, Shift
-from wsdengine.methods import catalogue
 from wsdengine.methods.base import Method
 from wsdengine.methods.catalogue import MethodName, Settings
 from wsdengine.methods.learning import lessons
@@ -147,17 +146,13 @@ class Learner:
 
     def _untaught_settings(self, method: MethodName, options: Mapping[str, Any] | None) -> Settings:
         """The current run's method and options, with those changed that the user names."""
-        if method is None and self._earlier:
-            earlier = registry.stored_settings(self._earlier)
-            kept = {name: value for name, value in earlier.described().items() if value is not None}
-            method, options = earlier.name, {**kept, **(options or {})}
-        settings = catalogue.settings(method, options, self._worker.language)
+        settings = registry.settings_for(self._earlier, method, options, self._worker.language)
         if not settings.method.gives_probabilities:
             raise InputError(
                 f"{settings.name} gives no probabilities, so it cannot learn. "
                 "Add --method hybrid or --method gloss-dfr."
             )
-        return settings
+        return replace(settings, lessons=None)
 
     def _pipeline(self, corpus: CorpusRow, worker: Worker) -> Pipeline:
         return Pipeline(worker, corpus.id, self._progress, self._workers)

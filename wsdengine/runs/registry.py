@@ -57,15 +57,19 @@ def current(session: Session, corpus_id: int) -> RunRow | None:
     return None if run_id is None else find(session, run_id)
 
 
-def stored_settings(run: RunRow) -> Settings:
-    """The method, options and lessons that a run was made with."""
-    if any(map(fingerprints.names_code, (run.method, *run.options.values()))):
+def stored_settings(run: RunRow, changes: Mapping[str, Any] | None = None) -> Settings:
+    """The method, options and lessons that a run was made with, and any `changes` of options."""
+    changes = changes or {}
+    kept = {name: value for name, value in run.options.items() if name not in changes}
+    if any(map(fingerprints.names_code, (run.method, *kept.values()))):
         raise InputError(
             f"Run {run.id} used code of your own, which is not stored. "
-            "Name the same method and options again."
+            "Name the same method and options again, or another method."
         )
-    options = {name: value for name, value in run.options.items() if value is not None}
-    return replace(catalogue.settings(run.method, options), lessons=run.lessons)
+    # Checking an option imports pydantic, which is slow, and a default needs no check.
+    defaults = catalogue.settings(run.method, None).described()
+    chosen = {name: value for name, value in kept.items() if value != defaults.get(name)}
+    return replace(catalogue.settings(run.method, {**chosen, **changes}), lessons=run.lessons)
 
 
 def resumed(run: RunRow, worker: Worker, corpus: str) -> Run:
@@ -80,21 +84,20 @@ def resumed(run: RunRow, worker: Worker, corpus: str) -> Run:
 
 
 def settings_for(
-    session: Session,
-    corpus: CorpusRow,
+    run: RunRow | None,
     method: MethodName,
     options: Mapping[str, Any] | None,
-    language: Language,
+    language: Language | None = None,
 ) -> Settings:
-    """What was asked for, with the lessons of the corpus's current run, so that none is lost."""
-    run = current(session, corpus.id)
-    if run is None or not run.lessons:
-        return catalogue.settings(method, options, language)
-    if method is None and not options:
-        return stored_settings(run)
+    """What a corpus goes on with after `run`, its current one.
+
+    It keeps its method and options until another method is named, and its lessons even then.
+    """
+    if run and method is None:
+        return stored_settings(run, options)
     settings = catalogue.settings(method, options, language)
     can_learn = settings.method.gives_probabilities
-    return replace(settings, lessons=run.lessons) if can_learn else settings
+    return replace(settings, lessons=run.lessons) if run and can_learn else settings
 
 
 def collection_statistics(session: Session, corpus_id: int, settings: Settings) -> bytes | None:

@@ -61,7 +61,7 @@ class Course:
         if not settings.method.gives_probabilities:
             raise InputError(
                 f"The senses of {corpus.name} come from {settings.name}, which cannot learn. "
-                f"First run: wsdengine run {corpus.name}"
+                f"First run: wsdengine run {corpus.name} --method hybrid (or gloss-dfr)"
             )
         self._earlier_answers = sum(answer.model == server.model for answer in self._stored)
         self._rounds = _rounds(uses, self._earlier_answers)

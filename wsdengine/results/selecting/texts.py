@@ -160,7 +160,7 @@ def _whole(session: Session, corpus: CorpusRow, min_confidence: float | None) ->
     if session.values("statistics/first_confidence", run=run.id) == [None]:
         raise InputError(
             f"The senses of {corpus.name} come from {run.method}, which gives no confidences. "
-            "Leave out --min-confidence, or run the default method."
+            "Leave out --min-confidence, or run --method hybrid or --method gloss-dfr."
         )
     # Without the rounding, 0.07 would become 700.0000000000001 and then 701.
     least = math.ceil(round(min_confidence * tables.CONFIDENCE_SCALE, 6))
