@@ -4,6 +4,7 @@ from functools import partial
 
 import sqlalchemy as sa
 from alembic import op
+from sqlalchemy.dialects.postgresql import JSONB
 
 from wsdengine.corpus import word_index
 from wsdengine.corpus.unknown_words import UnknownWords
@@ -14,12 +15,14 @@ down_revision = "0002"
 required = partial(sa.Column, nullable=False)
 optional = partial(sa.Column, nullable=True)
 LargeId = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
+Json = sa.JSON().with_variant(JSONB(), "postgresql")
 
 
 def upgrade() -> None:
     add_supplement()
     add_meanings()
     add_layouts()
+    add_metadata_sources()
     add_word_index()
     add_audits()
     add_teaching()
@@ -62,6 +65,11 @@ def add_layouts() -> None:
     op.add_column("passages", optional("frame", sa.Text))
     op.add_column("text_parts", optional("speaker", sa.Text))
     op.add_column("text_parts", optional("words", sa.Integer))
+
+
+def add_metadata_sources() -> None:
+    """Earlier releases did not record them, so a stored corpus has none until they are named."""
+    op.add_column("corpora", optional("metadata_sources", Json))
 
 
 def add_word_index() -> None:

@@ -123,6 +123,38 @@ def test_metadata_from_a_table(sqlite, cli):
     }  # fmt: skip
 
 
+def test_a_corpus_remembers_its_pattern_and_its_table(db, monkeypatch):
+    write({"docs/1990-a.txt": A, "docs/about.csv": "file,party\n1990-a,left\n"})
+    annotate("docs", db, metadata="docs/about.csv", metadata_key="file")
+    annotate("docs", db, name_pattern="{year}-*")
+    write({"docs/2000-b.txt": B, "docs/about.csv": "file,party\n1990-a,left\n2000-b,right\n"})
+    monkeypatch.chdir("docs")
+    assert annotate(".", db).failed == []
+    assert metadata(db) == {
+        "1990-a.txt": {"year": "1990", "party": "left"},
+        "2000-b.txt": {"year": "2000", "party": "right"},
+    }
+
+
+def test_a_lost_table_is_named_and_none_ends_a_choice(sqlite, cli):
+    write({"docs/1990-a.txt": A, "about.csv": "file,party\n1990-a,left\n"})
+    options = "--name-pattern", "{year}-*", "--metadata", "about.csv", "--metadata-key", "file"
+    cli("ingest", "docs", *options)
+    write({"docs/2000-b.txt": B})
+    assert "--metadata: 1\n  2000-b.txt" in cli("ingest", "docs").out
+    Path("about.csv").unlink()
+    refused = cli("ingest", "docs")
+    assert refused.status == 1 and "about.csv" in refused.err and "--metadata none" in refused.err
+    assert cli("ingest", "docs", "--metadata", "none", "--name-pattern", "none").status == 0
+    write({"docs/2010-c.txt": A + B})
+    assert "Not matched" not in cli("ingest", "docs").out
+    assert metadata() == {
+        "1990-a.txt": {"year": "1990", "party": "left"},
+        "2000-b.txt": {"year": "2000"},
+        "2010-c.txt": {},
+    }
+
+
 def test_a_table_of_metadata_among_the_documents_is_not_one_of_them(sqlite):
     write({"docs/a.txt": A, "docs/about.csv": "document,party\na.txt,left\n"})
     summary = annotate("docs", metadata="docs/about.csv")

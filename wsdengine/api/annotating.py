@@ -54,8 +54,9 @@ def annotate(
         id_column: The column that names a document. Default: "id".
         language: Take all the text to be in this language, such as "en", and do not detect it.
         tagger: "spacy:NAME" to analyse with a spaCy pipeline, or "built-in".
-        name_pattern: Take metadata from paths, as in "{genre}/{year}-{author}".
-        metadata: A table of metadata, with a row for each document.
+        name_pattern: Take metadata from paths, as in "{genre}/{year}-{author}". The corpus
+            remembers it, until you give another or "none".
+        metadata: A table of metadata, with a row for each document. It is remembered likewise.
         metadata_key: The column of that table that names the document. Default: "document".
         layout: The frame round an exported text: "auto", "none", a name such as "whatsapp", or
             the path of your own TOML file. The corpus remembers it. Default: "auto".
@@ -104,8 +105,9 @@ def ingest(
         id_column: The column that names a document. Default: "id".
         language: Take all the text to be in this language, such as "en", and do not detect it.
         tagger: "spacy:NAME" to analyse with a spaCy pipeline, or "built-in".
-        name_pattern: Take metadata from paths, as in "{genre}/{year}-{author}".
-        metadata: A table of metadata, with a row for each document.
+        name_pattern: Take metadata from paths, as in "{genre}/{year}-{author}". The corpus
+            remembers it, until you give another or "none".
+        metadata: A table of metadata, with a row for each document. It is remembered likewise.
         metadata_key: The column of that table that names the document. Default: "document".
 
     Returns:

@@ -7,7 +7,7 @@ from itertools import chain, islice
 from typing import NamedTuple, TypedDict
 
 from wsdengine.api import sources
-from wsdengine.api.choosing import layout_of, lexicon_of, senses_of, tagger_of
+from wsdengine.api.choosing import layout_of, lexicon_of, metadata_sources_of, senses_of, tagger_of
 from wsdengine.api.opening import opened
 from wsdengine.api.sources import Documents
 from wsdengine.api.summary import Summary
@@ -48,7 +48,7 @@ class IngestOptions(TypedDict, total=False):
     tagger: str | None
     name_pattern: str | Sequence[str] | None
     metadata: PathLike | None
-    metadata_key: str
+    metadata_key: str | None
     layout: PathLike | None
     """`auto`, `none`, a shipped layout's name, or a TOML file. The corpus remembers it."""
 
@@ -98,11 +98,11 @@ class Ingestion:
         given, reading, notes = self._given, self._reading, self._notes
         senses, prune = given.get("senses"), given.get("prune", False)
         layout = layout_of(self._earlier, given.get("layout"))
-        added = AddedMetadata(
-            given.get("name_pattern"), given.get("metadata"), given.get("metadata_key", "document")
-        )
+        named = given.get("name_pattern"), given.get("metadata"), given.get("metadata_key")
+        metadata = metadata_sources_of(self._earlier, *named)
+        added = AddedMetadata(metadata)
         # Reading begins before the database is created, so that a wrong path creates none.
-        unread = reading.documents(layout)
+        unread = reading.documents(layout, metadata.table)
         first = list(islice(unread, 1))
         if not first and not prune:
             raise sources.nothing_read(notes)
@@ -121,6 +121,7 @@ class Ingestion:
                 may_replace=given.get("replace", False),
                 added_metadata=added if added.is_asked_for else None,
                 layout=layout,
+                metadata_sources=None if named == (None, None, None) else metadata._asdict(),
             )
             links = FileLinks(database, existing, reading.scope)
             documents = links.each_file_once(chain(first, unread), notes)
@@ -165,7 +166,7 @@ def with_senses(database: Database, corpus: CorpusRow, named: str | None) -> Cor
     senses = senses_of(corpus, named)
     if named and senses != corpus.senses:
         with database.write() as session:
-            corpora.set_senses(session, corpus.id, senses)
+            corpora.set_choices(session, corpus.id, senses=senses)
     return corpus._replace(senses=senses)
 
 
@@ -181,5 +182,4 @@ def _read_options(given: IngestOptions, db: Address) -> ReadOptions:
         text_column=given.get("text_column", "text"),
         id_column=given.get("id_column"),
         database=urls.parse(db).database,
-        metadata_table=given.get("metadata"),
     )

@@ -26,8 +26,8 @@ class GivenDocuments(NamedTuple):
     default_corpus: str
     scope: list[DocumentSource]
     """The sources that are read, and so the only ones that may be pruned."""
-    documents: Callable[[str | None], Iterator[Document]]
-    """Starts reading, with the setting that says which layouts to use. Call it once."""
+    documents: Callable[[str | None, str | None], Iterator[Document]]
+    """Starts reading. Call it once, with the setting for layouts and the table of metadata."""
 
 
 def start_reading(given: Any, options: ReadOptions, notes: Notes) -> GivenDocuments:
@@ -42,7 +42,7 @@ def start_reading(given: Any, options: ReadOptions, notes: Notes) -> GivenDocume
 
 
 def _laid_out(
-    documents: Iterator[Document], notes: Notes, layout: str | None
+    documents: Iterator[Document], notes: Notes, layout: str | None, _table: str | None
 ) -> Iterator[Document]:
     """Records have no format, so only a layout that the user has chosen applies to them."""
     for document in documents:
@@ -76,8 +76,9 @@ def _from_paths(paths: list[Any], options: ReadOptions, notes: Notes) -> GivenDo
     reading.check(paths, options)
     scope = [reading.source_of(path) for path in paths]
 
-    def documents(layout: str | None) -> Iterator[Document]:
-        return reading.read_paths(paths, replace(options, layout=layout), notes)
+    def documents(layout: str | None, table: str | None) -> Iterator[Document]:
+        chosen = replace(options, layout=layout, metadata_table=table)
+        return reading.read_paths(paths, chosen, notes)
 
     return GivenDocuments(reading.default_corpus_name(paths[0]), scope, documents)
 

@@ -44,14 +44,21 @@ NamePattern = Annotated[
     Option(
         metavar="PATTERN",
         help="Take metadata from paths, as in '{genre}/{year}-{author}'. "
-        "If it is repeated, the first that matches is used.",
+        "If it is repeated, the first that matches is used. "
+        "The corpus remembers it; none ends that.",
     ),
 ]
 Metadata = Annotated[
-    str | None, Option(metavar="FILE", help="Take metadata from a table with a row per document.")
+    str | None,
+    Option(
+        metavar="FILE",
+        help="Take metadata from a table with a row per document. "
+        "The corpus remembers it; none ends that.",
+    ),
 ]
 MetadataKey = Annotated[
-    str, Option(metavar="NAME", help="The column of that table that names the document.")
+    str | None,
+    Option(metavar="NAME", help="That table's column of document names. Default: document."),
 ]
 Layout = Annotated[
     str | None,
@@ -93,7 +100,7 @@ def annotate(
     query: Query = None,
     name_pattern: NamePattern = None,
     metadata: Metadata = None,
-    metadata_key: MetadataKey = "document",
+    metadata_key: MetadataKey = None,
     layout: Layout = None,
     language: Language = None,
     tagger: Tagger = None,
@@ -147,7 +154,7 @@ def ingest(
     query: Query = None,
     name_pattern: NamePattern = None,
     metadata: Metadata = None,
-    metadata_key: MetadataKey = "document",
+    metadata_key: MetadataKey = None,
     layout: Layout = None,
     language: Language = None,
     tagger: Tagger = None,

@@ -43,16 +43,9 @@ def create(session: Session, name: str, lexicon_id: int, tagger: str | None = No
     return int(session.value(insert.returning(tables.corpora.c.id)))
 
 
-def set_tagger(session: Session, corpus_id: int, tagger: str | None) -> None:
-    session.execute(tables.corpora.update().filter_by(id=corpus_id).values(tagger=tagger))
-
-
-def set_senses(session: Session, corpus_id: int, senses: str) -> None:
-    session.execute(tables.corpora.update().filter_by(id=corpus_id).values(senses=senses))
-
-
-def set_layout(session: Session, corpus_id: int, setting: str | None) -> None:
-    session.execute(tables.corpora.update().filter_by(id=corpus_id).values(layout=setting))
+def set_choices(session: Session, corpus_id: int, **columns: Any) -> None:
+    """Store some of what a corpus remembers, such as its `tagger` or its `layout`."""
+    session.execute(tables.corpora.update().filter_by(id=corpus_id).values(columns))
 
 
 def live_text(session: Session, corpus: CorpusRow, document: str) -> Any:

@@ -35,7 +35,16 @@ class Destination:
     added_metadata: intake.MetadataFinder | None = None
     layout: str | None = None
     """The setting that the documents were read with, which the corpus is to remember."""
+    metadata_sources: dict[str, Any] | None = None
+    """What `added_metadata` was made from, if the corpus is to remember something new."""
     unknown_words: UnknownWords = field(default_factory=UnknownWords)
+
+    def remember(self, session: Session, corpus_id: int) -> None:
+        """Store the choices that later commands go on with."""
+        choices: dict[str, Any] = {"tagger": self.tagger, "layout": self.layout}
+        if self.metadata_sources is not None:
+            choices["metadata_sources"] = self.metadata_sources
+        corpora.set_choices(session, corpus_id, **choices)
 
 
 @dataclass
@@ -166,7 +175,7 @@ class GroupIngest:
             corpus_id = corpora.create(
                 session, destination.corpus, destination.lexicon_id, destination.tagger
             )
-            corpora.set_layout(session, corpus_id, destination.layout)
+            destination.remember(session, corpus_id)
             self._texts = StoredTexts(session, corpus_id)
 
         first_text_id = session.reserve_ids("texts", len(self._new))

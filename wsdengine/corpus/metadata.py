@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import PurePath, PurePosixPath
+from typing import NamedTuple
 
 from wsdengine.corpus import places, reading
 from wsdengine.corpus.plan import Incoming, possible_names
@@ -15,6 +16,15 @@ Fields = Mapping[str, str]
 _FIELD_OR_WILDCARD = re.compile(r"(\{[^{}]*\}|\*)")
 _SUFFIX = re.compile(r"\.[A-Za-z]\w*$")
 _EXAMPLES_KEPT = 10
+
+
+class MetadataSources(NamedTuple):
+    """Where a corpus's documents get their added metadata. The corpus remembers it."""
+
+    patterns: Sequence[str] = ()
+    table: str | None = None
+    """Its full path. It is read afresh each time, since new documents need new rows."""
+    key: str = "document"
 
 
 class NamePattern:
@@ -55,9 +65,8 @@ class NamePattern:
 class NamePatterns:
     """Alternatives, of which the first that matches is used."""
 
-    def __init__(self, patterns: str | Sequence[str]) -> None:
-        listed = [patterns] if isinstance(patterns, str) else patterns
-        self._patterns = [NamePattern(pattern) for pattern in listed]
+    def __init__(self, patterns: Sequence[str]) -> None:
+        self._patterns = [NamePattern(pattern) for pattern in patterns]
 
     def fields(self, document: Incoming) -> Fields | None:
         matches = (pattern.fields(document) for pattern in self._patterns)
@@ -103,14 +112,12 @@ def _names_in_a_table(document: Incoming) -> Iterator[str]:
 class AddedMetadata:
     """Finds each document's fields, and keeps count of the documents that it could not match."""
 
-    def __init__(
-        self, patterns: str | Sequence[str] | None, table: PathLike | None, key: str
-    ) -> None:
+    def __init__(self, sources: MetadataSources) -> None:
         self._finders: list[NamePatterns | MetadataTable] = []
-        if patterns is not None:
-            self._finders.append(NamePatterns(patterns))
-        if table is not None:
-            self._finders.append(MetadataTable(table, key))
+        if sources.patterns:
+            self._finders.append(NamePatterns(sources.patterns))
+        if sources.table is not None:
+            self._finders.append(MetadataTable(sources.table, sources.key))
         self.is_asked_for = bool(self._finders)
         self.unmatched = 0
         self.unmatched_examples: list[str] = []

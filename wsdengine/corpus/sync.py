@@ -201,9 +201,6 @@ class _Sync:
             texts.promote(session, corpus.id)
             corpora.record_problems(session, corpus.id, "skipped", self._notes.skipped)
             corpora.record_problems(session, corpus.id, "reading", self._notes.failed)
-            if corpus.tagger != self._destination.tagger:
-                corpora.set_tagger(session, corpus.id, self._destination.tagger)
-            if corpus.layout != self._destination.layout:
-                corpora.set_layout(session, corpus.id, self._destination.layout)
+            self._destination.remember(session, corpus.id)
             if self._report.new or self._report.changed:
                 session.refresh_statistics(tables.texts, tables.passages, tables.sentence_spans)

@@ -26,6 +26,7 @@ class CorpusRow(NamedTuple):
     tagger: str | None
     senses: str | None
     layout: str | None
+    metadata_sources: dict[str, Any] | None
 
 
 class RunRow(NamedTuple):

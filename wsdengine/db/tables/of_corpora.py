@@ -42,6 +42,7 @@ corpora = Table(
     optional("tagger", Text),  # such as spacy:it_core_news_md; NULL for the shipped one
     optional("senses", Text),  # 'wordnet' leaves the supplement out; NULL is the same as 'all'
     optional("layout", Text),  # a setting, which corpus/readers/layouts/catalogue.py defines
+    optional("metadata_sources", Json),  # a MetadataSources, which corpus/metadata.py defines
     sa.UniqueConstraint("name"),
     sqlite_autoincrement=True,
 )
