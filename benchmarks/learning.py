@@ -16,9 +16,9 @@ from typing import NamedTuple
 import numpy as np
 
 import wsdengine
-from benchmarks import jargon
 from benchmarks.bench import Bench, Row
 from benchmarks.systems import System
+from training.data import jargon
 from wsdengine.api.opening import find_corpus, opened
 from wsdengine.feedback import making_lessons
 from wsdengine.lexicon.lexicon import Lexicon

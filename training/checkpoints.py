@@ -12,8 +12,6 @@ from pathlib import Path
 from types import ModuleType
 from typing import TypeVar
 
-import numpy as np
-
 from wsdengine import files
 
 log = logging.getLogger(__name__)
@@ -47,11 +45,3 @@ def checkpoint(path: Path, build: Callable[[], Result]) -> Result:
         pickle.dump(result, stream, protocol=5)
     log.info("wrote %s", path.name)
     return result
-
-
-kept = checkpoint
-
-
-def save_array(path: Path, array: np.ndarray) -> None:
-    with files.atomic_output(path, overwrite=True) as draft:
-        np.save(draft, array)

@@ -12,6 +12,7 @@ from tokenizers import Tokenizer, models, pre_tokenizers, processors, trainers
 from transformers import AutoModel, BertConfig, RobertaConfig
 
 from tests.support import wordnets
+from training.data.modern import text_digest
 
 # A word that is written lemma/synset has that sense.
 LABELLED = [
@@ -23,6 +24,11 @@ LABELLED = [
     "Click the mouse/pointer of the computer/computer .",
     "They run/manage a company/firm .",
     "Dogs run/run quickly/quickly .",
+]
+MODERN = [
+    "My bank has an app for every loan.",
+    "Ms Bank walked her dog.",
+    "The bank froze all of the company's money.",
 ]
 SPECIAL = ["<s>", "<pad>", "</s>", "<unk>"]
 
@@ -61,11 +67,6 @@ def write_data(folder):
     # Document d007 is held out for tuning.
     xml, key = all_words([f"d{number:03}" for number in range(12)], LABELLED)
     write_archive(folder / "training/semcor.tar.xz", {"s.data.xml": xml, "s.gold.key.txt": key})
-    masc = '<d><word text="a"/><word text="loan"/><word text="bank" lemma="bank" sense="m1"/></d>'
-    mapping = f"m1 {wordnets.key('bank', 'lender')}\n"
-    write_archive(
-        folder / "training/masc-senses.tar.xz", {"a.xml": masc, "manual_map.txt": mapping}
-    )
     gloss = (
         f'<w><synset id="v1"><terms><term>run</term></terms><keys><sk>{wordnets.key("run", "run")}'
         "</sk></keys><gloss><def><wf>move</wf><wf>fast</wf></def></gloss></synset></w>"
@@ -78,8 +79,41 @@ def write_data(folder):
     sample = folder / "senseval2-lexical-sample/eng-lex-samp.evaluation.xml"
     sample.write_text("He fished from the <head>bank</head> all day.")
     rng = random.Random(0)
-    lines = [json.dumps({"text": wordnets.prose(rng, 8)}) + "\n" for _ in range(6)]
+    texts = [*MODERN, *(wordnets.prose(rng, 8) for _ in range(6))]
+    lines = [json.dumps({"source": "made up", "text": text}) + "\n" for text in texts]
     (folder / "text/plain.jsonl.xz").write_bytes(lzma.compress("".join(lines).encode()))
+
+
+def write_labels(folder):
+    """Stand-ins for training/data/labels. The last of MODERN is the modern test set."""
+    folder.mkdir()
+    shore, lender = (wordnets.key("bank", sense) for sense in ("shore", "lender"))
+
+    def place(text):
+        start = text.lower().index("bank")
+        return [text_digest(text), 0, len(text), start, start + 4]
+
+    tables = {
+        "uses-0.tsv": [
+            ["document", "from", "to", "start", "end", "lemma", "pos", "senses", "why", "drawn"],
+            [*place(MODERN[0]), "bank", "n", lender, "", "random"],
+            [*place(MODERN[1]), "bank", "n", "", "name", "random"],
+            [*place("The text of this bank is lacking."), "bank", "n", shore, "", "random"],
+        ],
+        "examples.tsv": [["senses", "text"], [shore, "Reeds grew on the [bank] of the river."]],
+        "test.tsv": [
+            ["half", "kind", "document", "from", "to", "start", "end", "right", "near"],
+            ["tuning", "news", *place(MODERN[2]), lender, ""],
+        ],
+    }
+    for name, rows in tables.items():
+        (folder / name).write_text("".join("\t".join(map(str, row)) + "\n" for row in rows))
+    jargon = {
+        "domain": "computing", "lemma": "bank", "pos": "n", "definition": "a row of computers",
+        "split": "tuning", "examples": ["The bank hummed.", "We cooled the bank."],
+        "meant": ["The *bank* of computers is cold."], "other": ["The *bank* gave a loan."],
+    }  # fmt: skip
+    (folder / "jargon.jsonl").write_text(json.dumps(jargon) + "\n")
 
 
 def write_encoder(folder, kind, width=16):

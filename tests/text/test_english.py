@@ -42,9 +42,6 @@ def test_case(wordnet, case):
 KNOWN_FAILURES = {
     "everyday.jsonl": {
         "He is lookin for a job.",  # The row is for "look for".
-        # The supplement lists these two senses under the singular too.
-        "He wore shorts and sandals all summer.",
-        "The jury awarded damages of two million dollars.",
     },
     "everyday-reworded.jsonl": {
         "He put on his glasses to read the menu.",
@@ -53,19 +50,12 @@ KNOWN_FAILURES = {
         "I don't live there any more.",
         "She handed her essay in late.",
         "Staff Cuts Hurt Schools",
-        "The court ordered the firm to pay damages.",
-        "We waited an hour to get through customs at the airport.",
         "i was thinkin of a plan",  # The row is for "think of".
-        "the code is written in java",
     },
     "modern.jsonl": {
-        "I love you too :) And now I want chips",
-        "Run the removal program and restart the laptop.",
-        "The company said in a statement that profits rose.",
-        "The record was modified after it was saved.",
-        "We must form a more perfect union.",
-        "cat",
-        "mouse",
+        # "Pool" gets a row, but as shared resources.
+        "Each parent must bring the child to the pool. The web site needs a user name and a "
+        "password, and the file is in our database.",
     },
 }
 

@@ -1,8 +1,6 @@
 """Readers of the sense-labelled sentences that the sense model learns from."""
 
 import gzip
-import json
-import lzma
 import re
 import tarfile
 from collections import defaultdict
@@ -14,12 +12,13 @@ from typing import Protocol, TypeVar
 from xml.etree import ElementTree
 
 from training.data.inventory import Inventory
+from training.data.modern import LabelledUse, SourceDocument
 from wsdengine.text.english.morphology import POS, lemma_form, regular_bases
 from wsdengine.text.segmenting import sentences as splitting
 from wsdengine.text.segmenting.tokens import gap_before
 
 DEFINITION_WORDS = 14
-PLAIN_PASSAGE_WORDS = 100
+PLAIN_PASSAGE_WORDS = 75
 
 
 class HasText(Protocol):
@@ -31,12 +30,12 @@ Text = TypeVar("Text", bound=HasText)
 
 
 @dataclass
-class Target:
+class LabelledWord:
     start: int
     end: int
     entry: tuple[str, str]
     gold: list[int]
-    """Synsets, any of which is right; none where the sentence has no label for the word."""
+    """Synsets, any of which is right. There is none if no sense of the entry fits."""
 
 
 @dataclass
@@ -44,7 +43,7 @@ class Sentence:
     source: str
     document: str
     text: str = ""
-    targets: list[Target] = field(default_factory=list)
+    targets: list[LabelledWord] = field(default_factory=list)
 
     def append(self, word: str, keys: Iterable[str], inventory: Inventory) -> None:
         word = word.replace("_", " ")
@@ -52,12 +51,15 @@ class Sentence:
             self.text += gap_before(word)
         start = len(self.text)
         self.text += word
+        self.label(start, len(self.text), keys, inventory)
+
+    def label(self, start: int, end: int, keys: Iterable[str], inventory: Inventory) -> None:
         known = [key for key in keys if key in inventory.entry_of_key]
         if known:
             entry = inventory.entry_of_key[known[0]]
             labels = {inventory.synset_of_key[key] for key in known}
             gold = [synset for synset in inventory.candidates[entry] if synset in labels]
-            self.targets.append(Target(start, len(self.text), entry, gold))
+            self.targets.append(LabelledWord(start, end, entry, gold))
 
 
 def archive_members(path: Path, *suffixes: str) -> dict[str, bytes]:
@@ -85,25 +87,6 @@ def semcor(path: Path, inventory: Inventory) -> Iterator[Sentence]:
     files = archive_members(path, ".data.xml", ".key.txt")
     xml, key = (files[name] for name in sorted(files))
     return all_words("semcor", xml, key, inventory)
-
-
-def masc(path: Path, inventory: Inventory) -> Iterator[Sentence]:
-    """MASC's dictionary senses, each standing for the set of WordNet senses mapped to it."""
-    files = archive_members(path, ".xml", "manual_map.txt")
-    mapping = next(data for name, data in files.items() if name.endswith(".txt")).decode()
-    keys = {line.split()[0]: line.split()[1].split(",") for line in mapping.splitlines()}
-    for name in sorted(name for name in files if name.endswith(".xml")):
-        sentence = Sentence("masc", name)
-        for word in ElementTree.fromstring(files[name]).iter("word"):
-            if word.get("break_level") in ("SENTENCE_BREAK", "PARAGRAPH_BREAK"):
-                yield sentence
-                sentence = Sentence("masc", name)
-            of_lemma = f"{word.get('lemma')}%"
-            mapped = [
-                key for key in keys.get(word.get("sense", ""), ()) if key.startswith(of_lemma)
-            ]
-            sentence.append(word.get("text", ""), mapped, inventory)
-        yield sentence
 
 
 def tagged_glosses(path: Path, inventory: Inventory) -> Iterator[Sentence]:
@@ -139,7 +122,9 @@ def wordnet_examples(inventory: Inventory) -> Iterator[Sentence]:
                 spans += [(base, match.end(2)) for base in bases]
                 lemma, end = next((span for span in spans if span[0] in lemmas), ("", 0))
                 if number in inventory.candidates.get((lemma, synset.pos), ()):
-                    sentence.targets = [Target(match.start(), end, (lemma, synset.pos), [number])]
+                    sentence.targets = [
+                        LabelledWord(match.start(), end, (lemma, synset.pos), [number])
+                    ]
             yield sentence
 
 
@@ -152,23 +137,39 @@ def definitions(inventory: Inventory, synsets: Iterable[int]) -> Iterator[Senten
         chosen = next((at for at, size in enumerate(sizes) if size > 1), 0)
         lemma = synset.lemmas[chosen]
         words = (synset.definition or "").split()[:DEFINITION_WORDS]
-        target = Target(0, len(lemma), entries[chosen], [number])
+        target = LabelledWord(0, len(lemma), entries[chosen], [number])
         yield Sentence("definitions", synset.name, f"{lemma}: {' '.join(words)}", [target])
 
 
-def plain_text(path: Path) -> Iterator[Sentence]:
-    """Unlabelled prose, with each document cut into passages that fill a teacher's window."""
-    with lzma.open(path, "rt", encoding="utf-8", newline="\n") as lines:
-        for number, line in enumerate(lines):
-            text = json.loads(line)["text"]
-            starts = splitting.sentence_starts(text, splitting.paragraph_starts(text))
-            passage, size = 0, 0
-            for start, end in pairwise([*starts, len(text)]):
-                words = text[start:end].split()
-                if size + len(words) > PLAIN_PASSAGE_WORDS:
-                    passage, size = passage + 1, 0
-                size += len(words)
-                yield Sentence("plain", f"{number} {passage}", " ".join(words))
+def our_labels(source: str, uses: Iterable[LabelledUse], inventory: Inventory) -> list[Sentence]:
+    """A sentence for each excerpt, with all the uses that are labelled in it."""
+    sentences: dict[str, Sentence] = {}
+    for use in uses:
+        entry = use.lemma, use.pos
+        if use.senses or entry in inventory.candidates:
+            sentence = sentences.setdefault(use.excerpt, Sentence(source, use.excerpt, use.text))
+            if use.senses:
+                sentence.label(use.start, use.end, use.senses, inventory)
+            else:
+                sentence.targets.append(LabelledWord(use.start, use.end, entry, []))
+    return list(sentences.values())
+
+
+def plain_passages(document: SourceDocument) -> list[list[Sentence]]:
+    """Unlabelled prose, in passages that are about as long as the student's window."""
+    text = document.text
+    starts = splitting.sentence_starts(text, splitting.paragraph_starts(text))
+    passages: list[list[Sentence]] = []
+    size = PLAIN_PASSAGE_WORDS
+    for start, end in pairwise([*starts, len(text)]):
+        words = text[start:end].split()
+        if size + len(words) >= PLAIN_PASSAGE_WORDS:
+            passages.append([])
+            size = 0
+        size += len(words)
+        name = f"{document.digest} {len(passages)}"
+        passages[-1].append(Sentence("plain", name, " ".join(words)))
+    return passages
 
 
 def without_overlap(sentences: Iterable[Text], tests: Iterable[str]) -> list[Text]:

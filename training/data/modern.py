@@ -7,12 +7,15 @@ The text is other people's, so `labels/` holds only a digest of each document an
 import csv
 import hashlib
 import json
+import logging
 import lzma
 from collections.abc import Iterator
 from functools import cache
 from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
+
+log = logging.getLogger(__name__)
 
 LABELS = Path(__file__).parent / "labels"
 TUNING, TEST = "tuning", "test"
@@ -25,7 +28,7 @@ class SourceDocument(NamedTuple):
     text: str
 
 
-class Use(NamedTuple):
+class LabelledUse(NamedTuple):
     """A labelled word, which is `text[start:end]`."""
 
     excerpt: str
@@ -88,15 +91,15 @@ def is_held_out(excerpt: str) -> bool:
 
 @cache
 def _test_documents(labels: Path) -> frozenset[str]:
-    return frozenset(row["document"] for row in _rows(labels / "test.tsv"))
+    return frozenset(row["document"] for row in table_rows(labels / "test.tsv"))
 
 
-def labelled_uses(data: Path) -> Iterator[Use]:
+def labelled_uses(data: Path) -> Iterator[LabelledUse]:
     """Each is in an excerpt of about one sentence."""
     for path in sorted(LABELS.glob("uses-*.tsv")):
-        for row in _rows(path):
+        for row in _rows_with_text(path, data):
             text, shift = _excerpt(row, data), int(row["from"])
-            yield Use(
+            yield LabelledUse(
                 excerpt=_excerpt_name(row),
                 text=text,
                 start=int(row["start"]) - shift,
@@ -109,19 +112,19 @@ def labelled_uses(data: Path) -> Iterator[Use]:
             )
 
 
-def written_examples() -> Iterator[Use]:
+def written_examples() -> Iterator[LabelledUse]:
     """Our own sentences, for new senses and for meanings that the text hardly shows."""
-    for number, row in enumerate(_rows(LABELS / "examples.tsv")):
+    for number, row in enumerate(table_rows(LABELS / "examples.tsv")):
         before, _, rest = row["text"].partition("[")
         word, _, after = rest.partition("]")
         span = len(before), len(before + word)
-        yield Use(f"written {number}", before + word + after, *span, row["senses"].split())
+        yield LabelledUse(f"written {number}", before + word + after, *span, row["senses"].split())
 
 
 def evaluation_passages(data: Path, half: str) -> list[TestPassage]:
     """One half of the modern test set."""
     passages = []
-    rows = (row for row in _rows(LABELS / "test.tsv") if row["half"] == half)
+    rows = (row for row in _rows_with_text(LABELS / "test.tsv", data) if row["half"] == half)
     for name, grouped in groupby(rows, _excerpt_name):
         of_passage = list(grouped)
         first = of_passage[0]
@@ -139,7 +142,8 @@ def evaluation_passages(data: Path, half: str) -> list[TestPassage]:
     return passages
 
 
-def _rows(path: Path) -> Iterator[dict[str, str]]:
+def table_rows(path: Path) -> Iterator[dict[str, str]]:
+    """The rows of a file with tabs between its columns, and no quoting."""
     with path.open(encoding="utf-8", newline="") as lines:
         yield from csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE)
 
@@ -148,11 +152,15 @@ def _excerpt_name(row: dict[str, str]) -> str:
     return f"{row['document']} {row['from']} {row['to']}"
 
 
+def _rows_with_text(path: Path, data: Path) -> list[dict[str, str]]:
+    """Someone who gathers the text anew may lack some documents, and so cannot use their labels."""
+    documents = source_documents(data)
+    rows = list(table_rows(path))
+    usable = [row for row in rows if row["document"] in documents]
+    if missing := len(rows) - len(usable):
+        log.warning("%s: %s lacks the text of %d of %d labels", path.name, data, missing, len(rows))
+    return usable
+
+
 def _excerpt(row: dict[str, str], data: Path) -> str:
-    document = source_documents(data).get(row["document"])
-    if document is None:
-        raise ValueError(
-            f"No document in {data / 'text'} has the digest {row['document']}, which a label "
-            "names. Get the very files that training/data/sources.tsv lists."
-        )
-    return document.text[int(row["from"]) : int(row["to"])]
+    return source_documents(data)[row["document"]].text[int(row["from"]) : int(row["to"])]

@@ -1,69 +1,91 @@
-"""What the student is to learn: a model's scores and vector for every target of some text."""
+"""What the student is to learn: labels, and the teacher's vector for each word that it read."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from training.data.texts import Texts
-from training.senses.candidates import PRIOR, Candidates
-from training.senses.sense_features import components
+from training.data.texts import UNLABELLED, Texts
+from training.data.word_forms import NO_ENTRY, WordForms
+from training.senses.candidates import Candidates, Choices
 from wsdengine.scoring import profiles
+from wsdengine.scoring.groups import Groups
 
-STATE_WIDTH = 128
-_RARITY_FLOOR = 30
-"""A word's doubt counts less the more often the word is met, but not for its first few uses."""
+RUNNING_TEXT = ("semcor", "modern", "plain")
+"""The sources in which each sense is about as common as it is in life."""
+_LEAST_USES = 3
 
 
 @dataclass
-class Lesson:
+class TaughtTexts:
     texts: Texts
-    scores: np.ndarray
-    """Per candidate, with no prior."""
-    states: np.ndarray
-    """Per target, the model's vector along the axes on which rival senses differ most."""
-    is_from_teacher: bool
+    rival: np.ndarray
+    """Per target, another entry that the word could be, or NO_ENTRY."""
+    vectors: np.ndarray | None = None
+    """None if the teacher has not read the text."""
 
 
-class Examiner:
-    """Turns one model's vectors for targets into lessons. `senses` has a row per synset."""
+@dataclass
+class AnswerKey:
+    """The teacher's side of a score. `senses` has a row per synset."""
 
-    def __init__(
-        self, senses: np.ndarray, level: float, candidates: Candidates, is_teacher: bool
-    ) -> None:
-        self._senses, self._level = senses, level
-        self._candidates, self._is_teacher = candidates, is_teacher
-        rivals = candidates.of(np.flatnonzero(candidates.size > 1))
-        firsts = rivals.groups.spread(rivals.synset[rivals.groups.first])
-        self._axes = components(senses[rivals.synset] - senses[firsts], STATE_WIDTH)
+    senses: np.ndarray
+    level: float
 
-    def lesson(self, texts: Texts, vectors: np.ndarray) -> Lesson:
-        choices = self._candidates.of(texts.entry)
-        dots = profiles.row_dots(self._senses, choices.synset, vectors, choices.groups.owner)
-        scores, states = dots + self._level, vectors @ self._axes
-        return Lesson(texts, scores.astype(np.float16), states.astype(np.float16), self._is_teacher)
+    def scores(self, choices: Choices, vectors: np.ndarray) -> np.ndarray:
+        """Per candidate, the log odds that it fits. `vectors` has a row per target."""
+        vectors = vectors.astype(np.float32)
+        dots = profiles.row_dots(self.senses, choices.synset, vectors, choices.groups.owner)
+        return np.asarray(dots + self.level + choices.usual_prior(), np.float32)
 
 
-def most_instructive(lessons: Sequence[Lesson], candidates: Candidates, words: int) -> list[Texts]:
-    """About `words` words of the passages where the assistant doubts most, rare words first."""
-    uses = np.bincount(np.concatenate([lesson.texts.entry for lesson in lessons]))
-    worth, sizes = [], []
+def taught(
+    texts: Texts, vectors: np.ndarray, key: AnswerKey, forms: WordForms, candidates: Candidates
+) -> TaughtTexts:
+    """The teacher also chooses each unlabelled word's entry, among those that its form allows.
+
+    The rival is the entry that it finds second best.
+    """
+    entries = forms.entries(texts.words())
+    target, column = np.nonzero(entries != NO_ENTRY)
+    choices = candidates.of(entries[target, column])
+    fitness = np.full(entries.shape, -np.inf)
+    fitness[target, column] = choices.groups.log_sum_exp(key.scores(choices, vectors[target]))
+
+    every = np.arange(len(entries))
+    entry = np.where(texts.gold == UNLABELLED, entries[every, fitness.argmax(1)], texts.entry)
+    fitness[entries == entry[:, None]] = -np.inf
+    rival = np.where(np.isfinite(fitness.max(1)), entries[every, fitness.argmax(1)], NO_ENTRY)
+    return TaughtTexts(replace(texts, entry=entry), rival, vectors.astype(np.float16))
+
+
+def lone_words(
+    lessons: Iterable[TaughtTexts], key: AnswerKey, forms: WordForms, candidates: Candidates
+) -> TaughtTexts:
+    """Each common word as a text of its own, with the teacher's mean vector for it.
+
+    So a word with no context gets its usual sense.
+    """
+    uses = defaultdict(list)
     for lesson in lessons:
-        texts = lesson.texts
-        choices = candidates.of(texts.entry)
-        logs = choices.groups.log_softmax(lesson.scores + PRIOR * np.log1p(choices.count))
-        doubt = choices.groups.sum(-np.exp(logs) * logs)
-        value = doubt / (_RARITY_FLOOR + uses[texts.entry]) ** 0.25
-        characters = np.diff(texts.passage_starts, append=len(texts.text))
-        sizes.append(characters * texts.text.count(" ") / len(texts.text))
-        # The added words keep a lone doubtful word in a heading from winning.
-        worth.append(np.bincount(texts.passage, value, len(characters)) / (sizes[-1] + 15))
-    all_worth, all_sizes = np.concatenate(worth), np.concatenate(sizes)
-    best_first = np.argsort(-all_worth)
-    last = min(np.searchsorted(np.cumsum(all_sizes[best_first]), words), len(best_first) - 1)
-    least = all_worth[best_first[last]]
-    return [
-        lesson.texts.only_passages(of_passages >= least)
-        for lesson, of_passages in zip(lessons, worth, strict=True)
-        if (of_passages >= least).any()
-    ]
+        if lesson.texts.source in RUNNING_TEXT and lesson.vectors is not None:
+            for word, vector in zip(lesson.texts.words(), lesson.vectors, strict=True):
+                uses[word].append(vector)
+    common = [word for word in sorted(uses) if len(uses[word]) >= _LEAST_USES]
+    first_entries = forms.entries(common)[:, 0]
+    words = [word for word, entry in zip(common, first_entries, strict=True) if entry != NO_ENTRY]
+    lengths = np.array([len(word) for word in words])
+    starts = Groups(lengths + 1).first
+    texts = Texts(
+        source="alone",
+        text="\n".join(words) + "\n",
+        sentence_starts=starts,
+        passage_starts=starts,
+        start=starts,
+        end=starts + lengths,
+        entry=first_entries[first_entries != NO_ENTRY],
+        gold=np.full(len(words), UNLABELLED),
+    )
+    means = np.stack([np.mean(uses[word], 0, dtype=np.float32) for word in words])
+    return taught(texts, means, key, forms, candidates)

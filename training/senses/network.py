@@ -4,6 +4,8 @@ import torch
 from torch import nn
 from torch.nn import functional
 
+from training import loop
+
 SIZE, INNER, LAYERS, HEADS = 192, 384, 4, 4
 WIDTH = 160
 """Of the vectors that it gives, and of the senses'."""
@@ -91,7 +93,7 @@ class Table(nn.Module):
     def __init__(self, features: torch.Tensor, width: int, gain: float) -> None:
         super().__init__()
         centred = features - features.mean(0)
-        self._features, self._gain = centred / centred.std(), gain
+        self._features, self._gain = (centred / centred.std()).to(loop.fastest_dtype()), gain
         self.map = nn.Linear(features.shape[1], width, bias=False)
         self.free = nn.Embedding(len(features), width, sparse=True)
         nn.init.zeros_(self.free.weight)
@@ -100,5 +102,10 @@ class Table(nn.Module):
         return (self.map(self._features[rows]) + self.free(rows)) * self._gain
 
     @torch.no_grad()
+    def start_from(self, rows: torch.Tensor) -> None:
+        nn.init.zeros_(self.map.weight)
+        self.free.weight.copy_(rows / self._gain)
+
+    @torch.no_grad()
     def whole(self) -> torch.Tensor:
-        return self(torch.arange(len(self._features), device=self._features.device))
+        return (self.map(self._features.float()) + self.free.weight) * self._gain

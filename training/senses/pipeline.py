@@ -1,99 +1,154 @@
-"""The stages that make the sense models, in order. Each keeps its result, and resumes.
+"""The stages that make the sense models, in order. Each keeps a checkpoint, and resumes.
 
-1. A frozen public encoder reads the labelled text, and the teacher is trained on its states.
-2. The assistant, a quick model that already exists, labels all the plain text.
-3. The teacher, which is slow, labels the passages on which the assistant doubts most.
-4. The student learns from the assistant's labels and the teacher's, then from the teacher's alone.
+1. A frozen public encoder reads the text.
+2. The teacher learns the labels from that encoder's states.
+3. The teacher gives a vector to every word that was read.
+4. The student learns all the labels, and to score those words as the teacher does.
 """
 
-import copy
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, partial
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
+import torch
 
-from training.checkpoints import kept, save_array
-from training.data import labelled
-from training.data.corpus import Corpus
+from training import loop
+from training.checkpoints import checkpoint, checkpoint_path, recipe_digest
+from training.data import labelled, word_forms
+from training.data.corpus import Corpus, richest
 from training.data.inventory import Inventory
-from training.data.texts import TargetFinder, Texts, shards
+from training.data.texts import Texts, shards
 from training.senses import (
-    fast_reading,
+    candidates,
+    examples,
     lessons,
-    levels,
+    muon,
+    network,
     packaging,
+    questions,
+    rows,
     sense_features,
+    starting,
     student,
     teacher,
 )
-from training.senses.candidates import Candidates
-from training.senses.lessons import Examiner, Lesson
+from training.senses.examples import Examples
+from training.senses.reading import FrozenModel, Reader
+from wsdengine import files
 from wsdengine.lexicon.lexicon import Lexicon
-from wsdengine.methods.model import Model
 from wsdengine.methods.neural import public_encoder
+from wsdengine.methods.neural.encoder import SmallEncoder
 from wsdengine.methods.neural.pieces import PieceSplitter
-from wsdengine.methods.neural.sense_reader import SenseReader
-from wsdengine.methods.neural.sense_vectors import synsets_by_key
 from wsdengine.text import runtime
+
+ROBERTA = FrozenModel(
+    public="FacebookAI/roberta-large",
+    revision="722cf37b1afa9454edce342e7895e588b6ff1d59",
+    layers=18,
+    window=254,
+)
+Network = TypeVar("Network", bound=torch.nn.Module)
+_SHARE_OF_START = 0.2
+_SAMPLE_SENTENCES = 40
+_TEACHERS_TUNING_WORDS = {"semcor": 6000, "semeval2007": 6000, "modern": 12_000}
 
 
 @dataclass(frozen=True)
 class Recipe:
-    """The defaults are the shipped models'. An encoder is a Hugging Face name or a full path."""
+    """The defaults train from nothing. An encoder is a Hugging Face name or a full path."""
 
-    frozen: str = "FacebookAI/roberta-large"
-    frozen_revision: str = "722cf37b1afa9454edce342e7895e588b6ff1d59"
-    frozen_layers: int = 18
-    frozen_window: int = 254
-    is_quickened: bool = True
-    """Whether it reads in int8 on a CPU, which needs a C++ compiler and a minute to start."""
+    start: Path | None = None
+    """A folder with a release's `hybrid` and `large`, whose weights are trained further."""
+    frozen: FrozenModel = ROBERTA
     embedder: str = "sentence-transformers/all-MiniLM-L6-v2"
     """It embeds the glosses, and gives the student its word pieces and their first meanings."""
     embedder_revision: str = "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
-    assistant: Path = runtime.MODELS / "hybrid"
-    teacher_passes: int = 3
-    teacher_words: int = 1_400_000
-    """How much of the plain text the teacher reads."""
-    first_passes: float = 0.85
-    final_passes: float = 4
+    is_quantised: bool = True
+    """Whether the frozen encoder reads in int8 on a CPU."""
+    teachers_words: dict[str, int] | None = None
+    """How many words of each labelled source the teacher reads. By default it reads them all."""
+    plain_words: int = 1_000_000
+    """How much unlabelled text it reads for the student, besides."""
+    teacher_passes: float = 3
+    student_passes: float = 7
+    student_rate: float = 3e-3
+
+
+def going_on_from(start: Path) -> Recipe:
+    """The shipped models' recipe. They know older English already, so there is less to read."""
+    return Recipe(
+        start=start,
+        teachers_words={"semcor": 60_000, "modern": 450_000, "written": 200_000},
+        plain_words=0,
+        student_passes=3,
+        student_rate=1.5e-3,
+    )
 
 
 @dataclass
-class Pipeline:
+class SenseTraining:
     recipe: Recipe
-    plain_text: Path
     corpus: Corpus
+    plain: list[labelled.Sentence] = field(repr=False)
     inventory: Inventory
     lexicon: Lexicon
     work: Path
 
     def write_large(self, folder: Path) -> None:
-        described = {
-            "public": self.recipe.frozen,
-            "revision": self.recipe.frozen_revision,
-            "layers": self.recipe.frozen_layers,
-            "window": self.recipe.frozen_window,
-        }
-        packaging.write_teacher(
-            self.trained_teacher, self.frozen, described, self.inventory, self.lexicon, folder
-        )
+        learner = self.trained_teacher
+        if self.recipe.start:
+            learner = _blended(self._released_teacher(self.recipe.start), learner)
+        packaging.write_teacher(learner, self.reader, self.recipe.frozen, self._senses, folder)
 
     def write_default(self, folder: Path) -> None:
         learner = self.trained_student
+        if self.recipe.start:
+            learner = _blended(self._first_student(), learner)
         run_on_sample = partial(
-            student.accuracy, learner, self.tuning_texts[0], self.candidates, self.splitter
+            student.accuracy, learner, self.tuning_texts[-1], self.candidates, self.splitter
         )
-        tokenizer = self.embedder / "tokenizer.json"
         packaging.write_student(
-            learner, run_on_sample, tokenizer, self.inventory, self.lexicon, folder
+            learner,
+            run_on_sample,
+            self.embedder / "tokenizer.json",
+            [lesson.texts for lesson in self.lessons],
+            self._senses,
+            folder,
         )
-        all_texts = [*self.plain_texts, *self.labelled_texts]
-        levels.write(all_texts, self.candidates, self.inventory, folder)
+
+    @property
+    def _senses(self) -> packaging.KnownSenses:
+        return packaging.KnownSenses(self.inventory, self.candidates, self.lexicon)
 
     @cached_property
-    def candidates(self) -> Candidates:
-        return Candidates(self.inventory)
+    def _read_sentences(self) -> list[labelled.Sentence]:
+        words = self.recipe.teachers_words
+        return richest(self.corpus.train, words) if words else self.corpus.train
+
+    @cached_property
+    def read_texts(self) -> list[Texts]:
+        """The labelled text that the teacher reads."""
+        return list(shards(self._read_sentences, self.inventory))
+
+    @cached_property
+    def unread_texts(self) -> list[Texts]:
+        read = {(sentence.source, sentence.document) for sentence in self._read_sentences}
+        rest = [one for one in self.corpus.train if (one.source, one.document) not in read]
+        return list(shards(rest, self.inventory))
+
+    @cached_property
+    def tuning_texts(self) -> list[Texts]:
+        return list(shards(self.corpus.tuning, self.inventory))
+
+    @cached_property
+    def candidates(self) -> candidates.Candidates:
+        return candidates.Candidates(self.inventory, self.read_texts + self.unread_texts)
+
+    @cached_property
+    def forms(self) -> word_forms.WordForms:
+        return word_forms.WordForms(self.inventory)
 
     @cached_property
     def embedder(self) -> Path:
@@ -104,152 +159,122 @@ class Pipeline:
         return PieceSplitter(self.embedder / "tokenizer.json")
 
     @cached_property
-    def tuning_texts(self) -> list[Texts]:
-        return kept(
-            self.work / "tuning.pkl", lambda: list(shards(self.corpus.tuning, self.inventory))
-        )
+    def reader(self) -> Reader:
+        sample = next(shards(self.corpus.train[:_SAMPLE_SENTENCES], self.inventory))
+        spans = sample.spans(self.candidates.pos)
+        return Reader(self.recipe.frozen, spans, self.recipe.is_quantised, self.work)
 
     @cached_property
-    def labelled_texts(self) -> list[Texts]:
-        return kept(self.work / "labelled.pkl", lambda: self._with_targets(self.corpus.train))
+    def _origin(self) -> str:
+        """A digest of what both networks begin with."""
+        if self.recipe.start:
+            paths = [sorted((self.recipe.start / name).iterdir()) for name in ("hybrid", "large")]
+            return recipe_digest(*paths[0], *paths[1], starting)
+        glosses = sense_features.glosses(self.inventory)
+        return recipe_digest(self.embedder.name, glosses, sense_features)
 
     @cached_property
-    def plain_texts(self) -> list[Texts]:
-        def read() -> list[Texts]:
-            sentences = labelled.plain_text(self.plain_text)
-            return self._with_targets(labelled.without_overlap(sentences, self.corpus.test_texts))
+    def _teacher_path(self) -> Path:
+        data = _digest(self.read_texts + self.unread_texts), self.reader.path.name, self._origin
+        senses = self.inventory.count_of_key, self.inventory.hypernyms, self.inventory.relatives
+        settings = self.recipe.teachers_words, self.recipe.teacher_passes
+        code = candidates, examples, loop, questions, teacher, word_forms
+        return checkpoint_path(self.work, "teacher", data, senses, settings, *code)
 
-        return kept(self.work / "plain.pkl", read)
+    def _released_teacher(self, release: Path) -> teacher.Teacher:
+        head = starting.head(release / "large" / public_encoder.HEAD_FILE, self.reader.scale)
+        encoder = packaging.HeadedReader(head, self.reader)
+        senses = starting.senses(release / "large", encoder, self.lexicon, self.inventory)
+        return starting.teacher(head, senses, self.inventory)
 
-    def _with_targets(self, sentences: list[labelled.Sentence]) -> list[Texts]:
-        finder = TargetFinder(self.lexicon, self.inventory)
-        return [finder.with_targets(texts) for texts in shards(sentences, self.inventory)]
-
-    @cached_property
-    def frozen(self) -> public_encoder.FrozenEncoder:
-        recipe = self.recipe
-        folder = public_encoder.downloaded(recipe.frozen, recipe.frozen_revision)
-        encoder = public_encoder.FrozenEncoder(folder, recipe.frozen_layers, recipe.frozen_window)
-        if recipe.is_quickened:
-            texts = self.labelled_texts[0]
-            sample = texts.only_passages(texts.passage_starts == 0)
-            fast_reading.quicken(encoder, sample.spans(self.candidates.pos))
-        return encoder
-
-    def _states(self, name: str, of_shards: list[Texts]) -> list[np.ndarray]:
-        """They are large, so they stay on disk."""
-        paths = [self.work / f"states-{name}-{number}.npy" for number in range(len(of_shards))]
-        for texts, path in zip(of_shards, paths, strict=True):
-            if not path.exists():
-                spans = teacher.spans_to_read(texts, self.candidates)
-                save_array(path, self.frozen.states(spans))
-        return [np.load(path, "r") for path in paths]
+    def _first_teacher(self, states: np.ndarray) -> teacher.Teacher:
+        if self.recipe.start:
+            return self._released_teacher(self.recipe.start)
+        embed = partial(sense_features.embed_glosses, self.inventory, self.embedder)
+        embedded = checkpoint(self.work / f"glosses-{self._origin}", embed)
+        readings = examples.definition_readings(self.read_texts, self.reader, self.candidates)
+        return teacher.untrained(sense_features.build(self.inventory, embedded, *readings), states)
 
     @cached_property
     def trained_teacher(self) -> teacher.Teacher:
-        states = self._states("labelled", self.labelled_texts)
-
-        def describe_senses() -> sense_features.SenseFeatures:
-            embedded = kept(
-                self.work / "embedded.pkl",
-                lambda: sense_features.embed_glosses(self.inventory, self.embedder),
+        def train() -> teacher.Teacher:
+            tuning = shards(richest(self.corpus.tuning, _TEACHERS_TUNING_WORDS), self.inventory)
+            to_learn, to_check = (
+                Examples.of(texts, self.reader, self.forms, self.candidates)
+                for texts in (self.read_texts, list(tuning))
             )
-            synsets, readings = teacher.definition_readings(
-                self.labelled_texts, states, self.candidates
+            learner = self._first_teacher(to_learn.states)
+            steps = self._teacher_path.with_suffix(".steps")
+            passes = self.recipe.teacher_passes
+            teacher.train(learner, to_learn, to_check, self.candidates, passes, steps)
+            return learner
+
+        return checkpoint(self._teacher_path, train)
+
+    @cached_property
+    def answer_key(self) -> lessons.AnswerKey:
+        trained = self.trained_teacher
+        return lessons.AnswerKey(trained.senses.table(), trained.level.item())
+
+    @cached_property
+    def lessons(self) -> list[lessons.TaughtTexts]:
+        def teach(labelled_only: Texts) -> lessons.TaughtTexts:
+            texts = self.forms.with_unlabelled(labelled_only)
+            states = self.reader.states(texts.spans(self.candidates.pos))
+            vectors = self.trained_teacher.head.vectors(states)
+            return lessons.taught(texts, vectors, self.answer_key, self.forms, self.candidates)
+
+        taught = []
+        for texts in [*self.read_texts, *shards(self.plain, self.inventory)]:
+            recipe = self._teacher_path.name, _digest([texts]), lessons
+            taught.append(
+                checkpoint(checkpoint_path(self.work, "lesson", *recipe), partial(teach, texts))
             )
-            return sense_features.build(self.inventory, embedded, synsets, readings)
+        taught.append(lessons.lone_words(taught, self.answer_key, self.forms, self.candidates))
+        for texts in self.unread_texts:
+            rivals = questions.random_rivals(texts, self.forms, self.candidates)
+            taught.append(lessons.TaughtTexts(texts, rivals))
+        return taught
 
-        return teacher.train(
-            teacher.Examples.of(self.labelled_texts, states, self.candidates),
-            teacher.Examples.of(
-                self.tuning_texts, self._states("tuning", self.tuning_texts), self.candidates
-            ),
-            kept(self.work / "features.pkl", describe_senses),
-            self.candidates,
-            self.recipe.teacher_passes,
-            self.work / "teacher.pt",
-        )
-
-    @cached_property
-    def teachers_senses(self) -> np.ndarray:
-        return kept(self.work / "teachers-senses.pkl", lambda: self.trained_teacher.senses.table())
-
-    @cached_property
-    def _teachers_examiner(self) -> Examiner:
-        level = self.trained_teacher.level.item()
-        return Examiner(self.teachers_senses, level, self.candidates, is_teacher=True)
-
-    def _teachers_lesson(self, texts: Texts, states: np.ndarray) -> Lesson:
-        vectors = self.trained_teacher.vectors(states, self.candidates.pos[texts.entry])
-        return self._teachers_examiner.lesson(texts, vectors)
-
-    @cached_property
-    def labelled_lessons(self) -> list[Lesson]:
-        def examine() -> list[Lesson]:
-            states = self._states("labelled", self.labelled_texts)
-            return list(map(self._teachers_lesson, self.labelled_texts, states))
-
-        return kept(self.work / "labelled-lessons.pkl", examine)
-
-    @cached_property
-    def _assistant(self) -> SenseReader:
-        return SenseReader(Model(self.recipe.assistant), self.lexicon)
-
-    @cached_property
-    def _assistants_examiner(self) -> Examiner:
-        in_lexicon = synsets_by_key(self.lexicon)
-        synsets = np.zeros(len(self.inventory.synsets), np.int64)
-        for key, synset in self.inventory.synset_of_key.items():
-            synsets[synset] = in_lexicon[key]
-        senses = self._assistant.senses.vectors(synsets)
-        return Examiner(senses, 0, self.candidates, is_teacher=False)
-
-    @cached_property
-    def assistants_lessons(self) -> list[Lesson]:
-        def examine(texts: Texts) -> Lesson:
-            vectors = self._assistant.encoder.vectors(texts.spans(self.candidates.pos))
-            return self._assistants_examiner.lesson(texts, vectors)
-
-        return [
-            kept(self.work / f"assist-{number}.pkl", partial(examine, texts))
-            for number, texts in enumerate(self.plain_texts)
-        ]
-
-    @cached_property
-    def plain_lessons(self) -> list[Lesson]:
-        def choose() -> list[Texts]:
-            words = self.recipe.teacher_words
-            return lessons.most_instructive(self.assistants_lessons, self.candidates, words)
-
-        def examine(texts: Texts) -> Lesson:
-            states = self.frozen.states(texts.spans(self.candidates.pos))
-            return self._teachers_lesson(texts, states)
-
-        return [
-            kept(self.work / f"taught-{number}.pkl", partial(examine, texts))
-            for number, texts in enumerate(kept(self.work / "chosen.pkl", choose))
-        ]
+    def _first_student(self) -> student.Student:
+        if self.recipe.start:
+            folder = self.recipe.start / "hybrid"
+            encoder = SmallEncoder(folder, runtime.CPU, rows.WINDOW)
+            senses = starting.senses(folder, encoder, self.lexicon, self.inventory)
+            return starting.student(folder / "encoder.onnx", senses)
+        pieces = student.piece_features(self.embedder, self.splitter)
+        tokenizer, key = self.embedder / "tokenizer.json", self.answer_key
+        meanings = student.piece_senses(tokenizer, len(pieces), key, self.forms, self.candidates)
+        return student.Student(torch.cat([pieces, meanings], 1), key.senses)
 
     @cached_property
     def trained_student(self) -> student.Student:
-        pieces = kept(
-            self.work / "piece-features.pkl",
-            lambda: student.piece_features(self.embedder, self.splitter),
+        learner = self._first_student()
+        data = self._teacher_path.name, _digest([lesson.texts for lesson in self.lessons])
+        passes, rate = self.recipe.student_passes, self.recipe.student_rate
+        code = lessons, muon, network, rows, student
+        path = checkpoint_path(self.work, "student", data, passes, rate, *code)
+        student.train(
+            learner,
+            student.Course(self.lessons, self.answer_key, passes, rate, path),
+            self.tuning_texts,
+            self.candidates,
+            self.splitter,
         )
-        learner = student.Student(pieces, self.teachers_senses)
-        first = [*self.assistants_lessons, *self.labelled_lessons]
-        final = [*self.labelled_lessons, *self.plain_lessons]
-        teach = partial(
-            student.train,
-            tuning=self.tuning_texts,
-            candidates=self.candidates,
-            splitter=self.splitter,
-        )
-        recipe, work = self.recipe, self.work
-        teach(learner, student.Course(first, recipe.first_passes, 3e-3, work / "student-first.pt"))
-        earlier = copy.deepcopy(learner.state_dict())
-        teach(
-            learner, student.Course(final, recipe.final_passes, 1.5e-3, work / "student-final.pt")
-        )
-        student.blend(learner, earlier)
         return learner
+
+
+@torch.no_grad()
+def _blended(first: Network, trained: Network) -> Network:
+    """Move `first` most of the way to `trained`. What it keeps is knowledge that training lost."""
+    for old, new in zip(first.parameters(), trained.parameters(), strict=True):
+        old.lerp_(new, 1 - _SHARE_OF_START)
+    return first.eval()
+
+
+def _digest(of_shards: list[Texts]) -> str:
+    parts: list[str | bytes] = []
+    for texts in of_shards:
+        for column in vars(texts).values():
+            parts.append(column.tobytes() if isinstance(column, np.ndarray) else column)
+    return files.digest(*parts)

@@ -1,7 +1,6 @@
 """Write the student as an int8 ONNX graph.
 
-Scales are static, so that no answer depends on what else is in a batch. Weights take seven bits,
-because processors without VNNI overflow on eight.
+Scales are static, so that no answer depends on what else is in a batch.
 """
 
 from collections.abc import Callable
@@ -11,20 +10,11 @@ import numpy as np
 import torch
 from torch import nn
 
-from training.graph import FLOAT, INT32, INT64, Graph
+from training.graph import FLOAT, INT32, INT64, MICROSOFT, SEVEN_BITS, Graph, quantised
 from training.senses import network
 from training.senses.network import HEADS, SIZE
 from training.senses.rows import ROW_WIDTH
 from training.senses.student import Student
-
-MICROSOFT = "com.microsoft"
-_SEVEN_BITS = 63
-
-
-def quantised(rows: np.ndarray, limit: int = 127) -> tuple[np.ndarray, np.ndarray]:
-    """Bytes, and a scale per row."""
-    scales = (np.abs(rows).max(1, initial=1e-8) / limit).astype(np.float32)
-    return np.rint(rows / scales[:, None]).astype(np.int8), scales
 
 
 @torch.no_grad()
@@ -59,7 +49,7 @@ class _Writer:
 
     def __init__(self, ranges: dict[nn.Module, np.ndarray]) -> None:
         self.graph = Graph()
-        self._op, self._ranges = self.graph.op, ranges
+        self._op, self._norm, self._ranges = self.graph.op, self.graph.norm, ranges
 
     def _byte_scale(self, layer: nn.Module) -> tuple[np.float32, np.uint8]:
         """The step and the zero of bytes that cover the range seen at a layer."""
@@ -77,7 +67,7 @@ class _Writer:
         scale, zero = self._byte_scale(layer)
         outputs = []
         for weight, bias in zip(layer.weight.chunk(parts), layer.bias.chunk(parts), strict=True):
-            weights, scales = quantised(weight.detach().cpu().numpy(), _SEVEN_BITS)
+            weights, scales = quantised(weight.detach().cpu().numpy(), SEVEN_BITS)
             inputs = [as_bytes, weights.T.copy(), scale, scales, zero, "", bias]
             outputs.append(self._op("MatMulIntegerToFloat", *inputs, domain=MICROSOFT))
         return outputs
@@ -85,17 +75,14 @@ class _Writer:
     def mixed_with_neighbours(self, block: network.Block, state: str) -> str:
         """As bytes. One narrow convolution is far quicker than shifting and adding."""
         scale, zero = self._byte_scale(block.attention_norm)
-        normed = self._op("QuantizeLinear", self.norm(block.attention_norm, state), scale, zero)
+        normed = self._op("QuantizeLinear", self._norm(block.attention_norm, state), scale, zero)
         left, right = block.sides.detach().cpu().numpy()
-        taps, tap_scales = quantised(np.stack([left, np.ones_like(left), right], 1), _SEVEN_BITS)
+        taps, tap_scales = quantised(np.stack([left, np.ones_like(left), right], 1), SEVEN_BITS)
         inputs = [normed, scale, zero, taps[:, None], tap_scales, np.zeros(SIZE, np.int8)]
         inputs += self._byte_scale(block.qkv)
         return self._op(
             "QLinearConv", *inputs, group=SIZE, pads=[1, 1], channels_last=1, domain=MICROSOFT
         )
-
-    def norm(self, layer: nn.LayerNorm, state: str) -> str:
-        return self._op("LayerNormalization", state, layer.weight, layer.bias, epsilon=layer.eps)
 
     def words(self, student: Student, pieces: str, capitals: str) -> str:
         op = self._op
@@ -125,18 +112,18 @@ class _Writer:
         return self.inner_layer(block, state)
 
     def inner_layer(self, part: network.Block | network.Head, state: str) -> str:
-        hidden = self.linear(part.up, self.norm(part.inner_norm, state))
+        hidden = self.linear(part.up, self._norm(part.inner_norm, state))
         return self._op("Add", state, self.linear(part.down, hidden))
 
     def head(self, student: Student, state: str, places: str, pos: str) -> str:
         """`places` has two rows of `state` for each target: its first piece's and its last's."""
         op, head = self._op, student.head
-        pairs = op("Gather", self.norm(student.body.norm, state), places)
+        pairs = op("Gather", self._norm(student.body.norm, state), places)
         first = op("Gather", op("Reshape", pairs, [-1, 2, SIZE]), 0, axis=1)
         both = op("Reshape", pairs, [-1, 2 * SIZE])
         joined = op("Add", first, self.linear(head.join, both))
         joined = op("Add", joined, op("Gather", head.pos, pos))
-        return self.linear(head.output, self.norm(head.norm, self.inner_layer(head, joined)))
+        return self.linear(head.output, self._norm(head.norm, self.inner_layer(head, joined)))
 
 
 def export(student: Student, ranges: dict[nn.Module, np.ndarray], path: Path) -> None:

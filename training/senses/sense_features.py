@@ -49,14 +49,17 @@ def reduced(rows: np.ndarray, count: int) -> np.ndarray:
     return unit_rows(projected / np.sqrt(projected.std(0) + 1e-6)).astype(np.float32)
 
 
+def glosses(inventory: Inventory) -> list[str]:
+    return [f"{', '.join(s.lemmas[:4])}: {s.definition or ''}" for s in inventory.synsets]
+
+
 @torch.no_grad()
 def embed_glosses(inventory: Inventory, folder: Path) -> np.ndarray:
     """A sentence encoder's embedding of each synset's lemmas and definition."""
     tokenizer = Tokenizer.from_file(f"{folder}/tokenizer.json")
     tokenizer.no_padding()
     tokenizer.enable_truncation(_GLOSS_PIECES)
-    glosses = [f"{', '.join(s.lemmas[:4])}: {s.definition or ''}" for s in inventory.synsets]
-    pieces = [encoding.ids for encoding in tokenizer.encode_batch(glosses)]
+    pieces = [encoding.ids for encoding in tokenizer.encode_batch(glosses(inventory))]
     model = AutoModel.from_pretrained(folder, attn_implementation="eager")
     model.to(loop.DEVICE, loop.fastest_dtype()).eval()
     embedded = np.zeros((len(pieces), model.config.hidden_size), np.float32)
@@ -92,7 +95,7 @@ def build(
         near @ unit_rows(near @ description),
     ]
     graph = np.hstack([gloss, *map(unit_rows, neighbours)])
-    nodes, node_weights = _nodes(inventory)
+    nodes, node_weights = shared_nodes(inventory)
     return SenseFeatures(graph.astype(np.float16), reading.astype(np.float16), nodes, node_weights)
 
 
@@ -102,7 +105,7 @@ def _links(targets_of: Mapping[int, Sequence[int]], size: int) -> csr_array:
     return csr_array((np.ones(len(pairs), np.float32), (sources, targets)), (size, size))
 
 
-def _nodes(inventory: Inventory) -> tuple[np.ndarray, np.ndarray]:
+def shared_nodes(inventory: Inventory) -> tuple[np.ndarray, np.ndarray]:
     """A synset's own node, its supersense's, three ancestors' and a few relatives'."""
     count = len(inventory.synsets)
     nodes = np.repeat(np.arange(count)[:, None], 2 + len(_ANCESTOR_WEIGHTS) + _MOST_RELATIVES, 1)

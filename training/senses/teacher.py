@@ -1,7 +1,5 @@
 """The teacher, which is also the large model: a head on a frozen encoder, and senses' vectors."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -10,81 +8,22 @@ from torch import nn
 from torch.nn import functional
 
 from training import loop
-from training.data.texts import Texts
 from training.loop import tensor
 from training.senses.candidates import Candidates
+from training.senses.examples import Examples
+from training.senses.questions import Questions
+from training.senses.reading import ByteScale
 from training.senses.sense_features import SenseFeatures
-from wsdengine.methods.neural.pieces import Spans
+from wsdengine.scoring.groups import Groups
 
 WIDTH = 256
 HIDDEN = 1024
 TARGETS_A_STEP = 768
-FIT_WEIGHT = 0.25
 FINDING_WEIGHT = 0.3
 HEAD_DROPOUT = 0.3
 HEAD_RATE, MAP_RATE, NODE_RATE = 3e-4, 3e-3, 1e-3
-DEFINING_SOURCES = ("glosses", "definitions")
-"""Their sentences begin with the word that they define."""
-_TRAINING_PRIOR = {"semcor": 0.5, "masc": 0.5, "glosses": 0.2}
-"""Added while training, so that the vectors need not learn frequency. Examples have none."""
-_MASC_SHARE = 0.4
-"""MASC's labels are coarse and of few words, so each pass takes only some of them."""
-
-
-def spans_to_read(texts: Texts, candidates: Candidates) -> Spans:
-    """The targets and, after them, each whole sentence that is a definition."""
-    spans = texts.spans(candidates.pos)
-    if texts.source not in DEFINING_SOURCES:
-        return spans
-    ends = np.append(texts.sentence_starts[1:], len(texts.text)) - 1
-    return spans._replace(
-        start=np.append(spans.start, texts.sentence_starts), end=np.append(spans.end, ends)
-    )
-
-
-def definition_readings(
-    shards: Sequence[Texts], states: Sequence[np.ndarray], candidates: Candidates
-) -> tuple[np.ndarray, np.ndarray]:
-    """The synsets that are defined, and for each the state at its lemma, then over its sentence."""
-    synsets, readings = [], []
-    for texts, of_shard in zip(shards, states, strict=True):
-        if texts.source in DEFINING_SOURCES:
-            lemmas = np.flatnonzero(np.isin(texts.start, texts.sentence_starts) & (texts.gold != 0))
-            choices = candidates.of(texts.entry[lemmas])
-            synsets.append(choices.synset[choices.are_gold(texts.gold[lemmas]) == 1])
-            sentences = np.searchsorted(texts.sentence_starts, texts.start[lemmas])
-            readings.append(np.hstack([of_shard[lemmas], of_shard[len(texts.start) + sentences]]))
-    return np.concatenate(synsets), np.concatenate(readings)
-
-
-@dataclass
-class Examples:
-    """Labelled targets that have several candidates, with the frozen encoder's state at each."""
-
-    states: np.ndarray
-    entry: np.ndarray
-    gold: np.ndarray
-    source: np.ndarray
-
-    @classmethod
-    def of(
-        cls, shards: Sequence[Texts], states: Sequence[np.ndarray], candidates: Candidates
-    ) -> "Examples":
-        parts = []
-        for texts, of_shard in zip(shards, states, strict=True):
-            is_kept = (texts.gold != 0) & (
-                np.bitwise_count(texts.gold) < candidates.size[texts.entry]
-            )
-            if texts.source in DEFINING_SOURCES:
-                # These very states describe the senses, so they would give the answer away.
-                is_kept &= ~np.isin(texts.start, texts.sentence_starts)
-            kept = np.flatnonzero(is_kept)
-            source = np.full(len(kept), texts.source)
-            parts.append((of_shard[kept], texts.entry[kept], texts.gold[kept], source))
-        return cls(*map(np.concatenate, zip(*parts, strict=True)))
-
-    def take(self, chosen: np.ndarray) -> "Examples":
-        return Examples(*(column[chosen] for column in vars(self).values()))
+SHARES = {"modern": 1.5}
+"""How often one pass takes each label of a source, if not once."""
 
 
 class Head(nn.Module):
@@ -93,18 +32,25 @@ class Head(nn.Module):
     mean: torch.Tensor
     spread: torch.Tensor
 
-    def __init__(self, sample: torch.Tensor) -> None:
+    def __init__(self, mean: torch.Tensor, spread: torch.Tensor) -> None:
+        """`mean` and `spread` are those of the frozen encoder's states."""
         super().__init__()
-        self.register_buffer("mean", sample.mean(0))
-        self.register_buffer("spread", sample.std(0) + 1e-3)
-        self.hidden = nn.Linear(sample.shape[1], HIDDEN, bias=False)
-        self.hidden_by_pos = nn.Parameter(torch.zeros(4, HIDDEN))
-        self.output = nn.Linear(sample.shape[1] + HIDDEN, WIDTH)
+        self.register_buffer("mean", mean)
+        self.register_buffer("spread", spread)
+        self.hidden = nn.Linear(len(mean), HIDDEN)
+        self.output = nn.Linear(len(mean) + HIDDEN, WIDTH)
 
-    def forward(self, states: torch.Tensor, pos: torch.Tensor) -> torch.Tensor:
-        inputs = self._dropped((states.float() - self.mean) / self.spread, HEAD_DROPOUT)
-        hidden = self._dropped((self.hidden(inputs) + self.hidden_by_pos[pos]).relu(), HEAD_DROPOUT)
+    def forward(self, states: torch.Tensor) -> torch.Tensor:
+        standard = ((states.float() - self.mean) / self.spread).to(loop.fastest_dtype())
+        inputs = self._dropped(standard, HEAD_DROPOUT)
+        hidden = self._dropped(self.hidden(inputs).relu(), HEAD_DROPOUT)
         return self.output(torch.cat([inputs, hidden], 1))
+
+    @torch.no_grad()
+    def vectors(self, states: np.ndarray) -> np.ndarray:
+        with loop.bfloat16(loop.DEVICE):
+            parts = [self(part).float() for part in tensor(states).split(1024)]
+        return torch.cat(parts).cpu().numpy()
 
     def _dropped(self, rows: torch.Tensor, share: float) -> torch.Tensor:
         """Dropout with a few masks that the rows share, since drawing is slow on a CPU."""
@@ -113,12 +59,14 @@ class Head(nn.Module):
         masks = functional.dropout(rows.new_ones(32, rows.shape[1]), share)
         return rows * masks[torch.arange(len(rows)) % len(masks)]
 
-    def save(self, path: Path) -> None:
+    def save(self, path: Path, scale: ByteScale) -> None:
+        """It learned from states in bytes, and is saved to take them as the encoder gives them."""
+        centre, step = map(tensor, scale)
         arrays = {
-            "mean": self.mean,
-            "spread": self.spread,
+            "mean": centre + step * self.mean,
+            "spread": step * self.spread,
             "hidden": self.hidden.weight.T.half(),
-            "hidden_by_pos": self.hidden_by_pos,
+            "hidden_bias": self.hidden.bias,
             "output": self.output.weight.T.half(),
             "output_bias": self.output.bias,
         }
@@ -128,8 +76,10 @@ class Head(nn.Module):
 class Senses(nn.Module):
     """A map of frozen features, which carries over to senses with no label, plus learned nodes."""
 
-    def __init__(self, features: SenseFeatures) -> None:
+    def __init__(self, features: SenseFeatures, start: np.ndarray | None = None) -> None:
+        """If `start` has a vector for each synset, only the changes to it are learned."""
         super().__init__()
+        self._start = None if start is None else tensor(start)
         self._graph = tensor(features.graph).to(loop.fastest_dtype())
         self._reading = tensor(features.reading).to(loop.fastest_dtype())
         self._nodes, self._node_weights = tensor(features.nodes), tensor(features.node_weights)
@@ -137,6 +87,8 @@ class Senses(nn.Module):
         self.from_reading = nn.Linear(self._reading.shape[1], WIDTH, bias=False)
         self.learned = nn.Embedding(int(features.nodes.max()) + 1, WIDTH, sparse=True)
         nn.init.zeros_(self.learned.weight)
+        if start is not None:
+            nn.init.zeros_(self.from_graph.weight)
 
     def forward(self, synsets: torch.Tensor) -> torch.Tensor:
         reading, weights = self._reading[synsets], self._node_weights[synsets]
@@ -148,7 +100,8 @@ class Senses(nn.Module):
         learned = functional.embedding_bag(
             which, self.learned(distinct), per_sample_weights=weights, mode="sum"
         )
-        return self.from_graph(self._graph[synsets]) + self.from_reading(reading) + learned
+        vectors = self.from_graph(self._graph[synsets]) + self.from_reading(reading) + learned
+        return vectors if self._start is None else vectors + self._start[synsets]
 
     @torch.no_grad()
     def table(self) -> np.ndarray:
@@ -158,36 +111,31 @@ class Senses(nn.Module):
 
 
 class Teacher(nn.Module):
-    def __init__(self, features: SenseFeatures, sample: np.ndarray) -> None:
+    def __init__(self, head: Head, senses: Senses) -> None:
         super().__init__()
-        self.head = Head(torch.from_numpy(sample).float())
-        self.senses = Senses(features)
+        self.head, self.senses = head, senses
         self.sharpness = nn.Parameter(torch.tensor(1.0))
         """It scales the dot products when all synsets compete, in training."""
         self.level = nn.Parameter(torch.tensor(-2.0))
         """Added to a dot product, it gives the log odds that the sense fits."""
+        self.to(loop.DEVICE)
 
-    @torch.no_grad()
-    def vectors(self, states: np.ndarray, pos: np.ndarray) -> np.ndarray:
-        parts = []
-        for at in range(0, len(pos), 2048):
-            span = slice(at, min(at + 2048, len(pos)))
-            with loop.bfloat16(loop.DEVICE):
-                parts.append(self.head(tensor(states[span]), tensor(pos[span])).float())
-        return torch.cat(parts).cpu().numpy()
+
+def untrained(features: SenseFeatures, states: np.ndarray) -> Teacher:
+    torch.manual_seed(0)
+    sample = torch.from_numpy(states[:: len(states) // 20_000 + 1]).float()
+    return Teacher(Head(sample.mean(0), sample.std(0) + 1e-3), Senses(features))
 
 
 def train(
+    teacher: Teacher,
     examples: Examples,
     tuning: Examples,
-    features: SenseFeatures,
     candidates: Candidates,
-    passes: int,
+    passes: float,
     checkpoint: Path,
-) -> Teacher:
+) -> None:
     torch.manual_seed(0)
-    sample = examples.states[:: len(examples.entry) // 20_000 + 1]
-    teacher = Teacher(features, sample).to(loop.DEVICE)
 
     def loss(chosen: np.ndarray) -> torch.Tensor:
         return _loss(teacher, examples.take(chosen), candidates)
@@ -214,50 +162,41 @@ def train(
         torch.optim.SparseAdam(list(senses.learned.parameters()), lr=NODE_RATE, betas=(0.9, 0.99)),
     ]
     steps = _steps(examples, passes)
-    loop.fit(teacher, optimizers, steps, loss, report, checkpoint, every=len(steps) // passes + 1)
-    return teacher
+    loop.fit(teacher, optimizers, steps, loss, report, checkpoint)
 
 
 def _loss(teacher: Teacher, examples: Examples, candidates: Candidates) -> torch.Tensor:
-    choices = candidates.of(examples.entry)
-    is_gold = choices.are_gold(examples.gold)
-    synsets, column = np.unique(choices.synset, return_inverse=True)
+    questions = Questions(examples, candidates)
+    synsets, column = np.unique(questions.choices.synset, return_inverse=True)
     with loop.bfloat16(loop.DEVICE):
-        vectors = teacher.head(tensor(examples.states), tensor(candidates.pos[examples.entry]))
+        vectors = teacher.head(tensor(examples.states))
         senses = teacher.senses(tensor(synsets))
         with_every_synset = (vectors * teacher.sharpness) @ senses.T
-    dots = choices.paired_dots(vectors, senses.float().index_select(0, tensor(column)))
-
-    # WordNet's counts come from SemCor, so a label is left out of its own count.
-    is_counted = is_gold * choices.groups.spread(examples.source == "semcor")
-    count = np.maximum(choices.count - is_counted, 0)
-    prior = np.array([_TRAINING_PRIOR.get(source, 0) for source in examples.source])
-    scores = dots + teacher.level + tensor(choices.groups.spread(prior) * np.log1p(count)).float()
-    gold = tensor(is_gold).float()
-
-    def of_gold(values: torch.Tensor) -> torch.Tensor:
-        return choices.table(values - 1e4 * (1 - gold)).logsumexp(1)
-
-    choosing = choices.table(scores).logsumexp(1) - of_gold(scores)
+    dots = questions.choices.paired_dots(
+        vectors.index_select(0, tensor(questions.target)),
+        senses.float().index_select(0, tensor(column)),
+    )
     # It must also find the sense among those of all the step's words. That shapes the whole
     # space, which is what helps the senses that have no label.
-    finding = with_every_synset.float().logsumexp(1) - of_gold(dots * teacher.sharpness)
-    # This asks of each sense alone whether it fits, so that low scores mean that none does.
-    fitting = functional.binary_cross_entropy_with_logits(scores, gold, reduction="sum")
-    return choosing.mean() + FINDING_WEIGHT * finding.mean() + FIT_WEIGHT * fitting / len(prior)
+    of_all = with_every_synset.float().logsumexp(1)[questions.answered]
+    finding = of_all - questions.of_gold(dots * teacher.sharpness)
+    total = questions.label_loss(dots + teacher.level) + FINDING_WEIGHT * finding.sum()
+    return total / len(examples.entry)
 
 
 def _accuracy(teacher: Teacher, examples: Examples, candidates: Candidates) -> float:
     choices = candidates.of(examples.entry)
-    vectors = teacher.vectors(examples.states, candidates.pos[examples.entry])
     with loop.bfloat16(loop.DEVICE):
-        dots = choices.dots(tensor(vectors), teacher.senses)
+        dots = choices.dots(tensor(teacher.head.vectors(examples.states)), teacher.senses)
     return choices.accuracy(dots.cpu().numpy(), examples.gold)
 
 
-def _steps(examples: Examples, passes: int) -> list[np.ndarray]:
-    rng = np.random.default_rng(0)
-    share = np.where(examples.source == "masc", _MASC_SHARE, 1)
-    drawn = [rng.permutation(np.flatnonzero(rng.random(len(share)) < share)) for _ in range(passes)]
-    order = np.concatenate(drawn)
+def _steps(examples: Examples, passes: float) -> list[np.ndarray]:
+    share = np.array([SHARES.get(source, 1) for source in examples.source.tolist()])
+    # A label has one turn in each of some even intervals, at a random moment.
+    times = Groups(np.ceil(share * passes).astype(np.int64))
+    turn = times.counting_from(np.zeros(len(share), np.int64))
+    when = (turn + np.random.default_rng(0).random(len(turn))) / times.spread(share)
+    in_order = np.argsort(when)
+    order = times.owner[in_order[when[in_order] < passes]]
     return np.array_split(order, len(order) // TARGETS_A_STEP + 1)

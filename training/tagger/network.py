@@ -8,7 +8,7 @@ from torch import nn
 from torch.nn import functional
 
 from training import loop
-from training.graph import FLOAT, INT32, Graph
+from training.graph import FLOAT, INT32, MICROSOFT, SEVEN_BITS, Graph, quantised
 from wsdengine.text.tagging.features import OUTPUTS, STEPS, TaggerInput
 from wsdengine.text.tagging.vocabulary import HASHED_ROWS
 
@@ -21,7 +21,6 @@ WORD_DROPOUT = 0.07
 """How often a word is hidden, so that the tagger learns to do without it."""
 
 _ZERO = np.uint8(128)
-_LARGEST_WEIGHT = 63  # seven bits, because processors without VNNI overflow on eight
 _SHARE_NOT_CLIPPED = 0.9999
 
 
@@ -105,9 +104,7 @@ def _export_layers(network: Network, scales: list[np.float32], path: Path) -> No
 
 
 def _product(graph: Graph, as_bytes: str, scale: np.float32, layer: nn.Linear) -> str:
-    weights = layer.weight.detach().numpy().T
-    weight_scales = np.abs(weights).max(0) / np.float32(_LARGEST_WEIGHT)
-    integers = np.ascontiguousarray(np.rint(weights / weight_scales), np.int8)
+    integers, weight_scales = quantised(layer.weight.detach().numpy(), SEVEN_BITS)
     # The empty name leaves out the weights' zero point.
-    inputs = [as_bytes, integers, scale, weight_scales, _ZERO, "", layer.bias]
-    return graph.op("MatMulIntegerToFloat", *inputs, domain="com.microsoft")
+    inputs = [as_bytes, integers.T.copy(), scale, weight_scales, _ZERO, "", layer.bias]
+    return graph.op("MatMulIntegerToFloat", *inputs, domain=MICROSOFT)

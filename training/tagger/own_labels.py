@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from pathlib import Path
 
-from training.data.modern import Use
+from training.data.modern import LabelledUse
 from training.tagger.lexicon import TrainingLexicon
 from training.tagger.words import ANY_CLASS, UNLISTED_NAME, Tagged, Word
 from wsdengine.text.english.morphology import NOUN, POS, lemma_form
@@ -23,7 +23,7 @@ _CLASS_OF_MARK = {
 _MARKED_WORD = re.compile(rf"(\w+)/([{''.join(_CLASS_OF_MARK)}])\b")
 
 
-def from_uses(uses: list[Use], lexicon: TrainingLexicon) -> Iterator[Tagged]:
+def from_uses(uses: list[LabelledUse], lexicon: TrainingLexicon) -> Iterator[Tagged]:
     """The sentences of one excerpt that hold a labelled use."""
     text = uses[0].text
     starts = sentences.sentence_starts(text, sentences.paragraph_starts(text))
@@ -39,7 +39,7 @@ def from_uses(uses: list[Use], lexicon: TrainingLexicon) -> Iterator[Tagged]:
             yield _joined([*words, Word(text[done:end].rstrip())])
 
 
-def _classes(use: Use, lexicon: TrainingLexicon) -> tuple[int, ...]:
+def _classes(use: LabelledUse, lexicon: TrainingLexicon) -> tuple[int, ...]:
     """The classes that a label allows, or none if it says nothing of the word's class."""
     written = use.text[use.start : use.end]
     if use.senses:

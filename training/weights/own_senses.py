@@ -1,23 +1,20 @@
-"""Fit the weights that decide between a user's own senses and WordNet's.
+"""Fit the weights that decide between a user's own senses and the dictionary's.
 
-Run `python -m training.weights.own_senses DATABASE` after the default model has changed.
-It learns from
-the tuning half of the benchmarks' jargon, and writes wsdengine/models/own-senses.json.
+They learn from the tuning half of our labelled jargon.
 """
 
-import json
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Annotated, NamedTuple
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
 import numpy as np
-import typer
 from scipy.optimize import minimize
 
 import wsdengine
-from benchmarks import jargon
+from training.data import jargon
 from wsdengine.methods.log_linear import LogLinear
-from wsdengine.methods.neural.own_senses import SPELLING, WEIGHTS_FILE
+from wsdengine.methods.neural.own_senses import SPELLING
 
 _IMPORTANCE_OF_LAYOUT = {jargon.ALONE: 1.0, jargon.ONE_FIELD: 0.5, jargon.MIXED: 0.5}
 _IMPORTANCE_OF_OTHER_USES = 1.5
@@ -30,20 +27,16 @@ class _Case(NamedTuple):
     features: dict[str, float]
 
 
-def main(
-    database: Annotated[Path, typer.Argument(exists=True, help="A SQLite file with WordNet.")],
-    work: Annotated[Path, typer.Option(help="It keeps copies with the jargon loaded.")] = Path(
-        "training-work"
-    ),
-) -> None:
-    work.mkdir(parents=True, exist_ok=True)
+def fit(database: Path, model: Path) -> dict[str, float]:
+    """`database` is a SQLite file with WordNet, and `model` has the weights of its evidence."""
     cases: list[_Case] = []
     for examples in jargon.EXAMPLE_COUNTS:
-        with wsdengine.Disambiguator(db=jargon.database(database, work, examples)) as engine:
-            for layout in jargon.LAYOUTS:
-                cases += _cases(engine, layout)
-    WEIGHTS_FILE.write_text(json.dumps(_fitted(cases), indent=1) + "\n")
-    print(WEIGHTS_FILE.read_text())
+        with TemporaryDirectory() as folder:
+            db = jargon.database(database, Path(folder), examples)
+            with wsdengine.Disambiguator(db=db, options={"model": model}) as engine:
+                for layout in jargon.LAYOUTS:
+                    cases += _cases(engine, layout)
+    return _fitted(cases)
 
 
 def _cases(engine: wsdengine.Disambiguator, layout: str) -> Iterator[_Case]:
@@ -85,7 +78,3 @@ def _fitted(cases: list[_Case]) -> dict[str, float]:
 
     best = minimize(loss, np.zeros(len(names))).x.round(3).tolist()
     return dict(zip(names, best, strict=True)) | {SPELLING: 1.0}
-
-
-if __name__ == "__main__":
-    typer.run(main)

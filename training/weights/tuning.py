@@ -3,67 +3,49 @@
 import logging
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 from scipy.optimize import minimize
 
 from training.weights.tuning_table import Table, TuningText, tabulate
 from wsdengine import Disambiguator
-from wsdengine.methods.model import Manifest
+from wsdengine.methods.evidence.spelling import Spelling
 from wsdengine.scoring import combining
 
 log = logging.getLogger(__name__)
 
 Weights = dict[str, float]
 
-SEMEVAL_WEIGHT = 4
-"""semeval2007 is small, but it is the only tuning text that WordNet's counts have not seen."""
+IMPORTANCE = {"semcor": 0.5, "semeval2007": 3.0, "modern": 0.7, "running": 2.0}
+"""What a word of each kind of tuning text counts for. semeval2007 is small, but it alone has
+people's labels that WordNet's counts have not seen. Running modern text is what users have."""
 CONFIDENT = 0.7
 """The confidence from which users are told to trust a row."""
 _PRIOR = ("count", "rank")
+_SHARE_OF_SEMCORS_PRIOR = 0.25
+"""Even without a document's own labels, WordNet's counts suit SemCor better than other text.
+So SemCor gets further weights for them, of which this share is kept."""
+_HIDDEN_WEIGHT = 0.03
+"""How much a target counts with its sense hidden. More would make ordinary rows too modest."""
 _EMPHASISED = ("encoder", "glosses")
 _FIT_SOURCES = ("encoder", "counts", "glosses")
 
 
-class Aims(NamedTuple):
-    """What the weights are to achieve, besides making the right answers likely."""
+def fit(disambiguator: Disambiguator, texts: dict[str, TuningText]) -> dict[str, Weights]:
+    """The weights of the method that `disambiguator` holds, as a model's manifest has them.
 
-    share_of_semcors_prior: float
-    """Even without a document's own labels, WordNet's counts suit SemCor better than other text.
-    So SemCor gets further weights for them, of which this share is kept."""
-    sharpness: float
-    """It multiplies the evidence, and so leaves room for confidence to fall where nothing fits."""
-    hidden_weight: float
-    """How much a target counts with its sense hidden. More would make ordinary rows too modest."""
-
-
-# An encoder has learned SemCor's prior already, and more of it hides the rarer senses.
-WITH_ENCODER = Aims(share_of_semcors_prior=0.25, sharpness=1.1, hidden_weight=0.08)
-# Glosses can hardly tell that a sense is missing, and semeval2007 is too small to set a prior.
-WITHOUT_ENCODER = Aims(share_of_semcors_prior=0.5, sharpness=1, hidden_weight=0.03)
-
-
-def tune(disambiguator: Disambiguator, texts: dict[str, TuningText], folder: Path) -> None:
-    """Write the weights of the method that `disambiguator` holds to a model's manifest.
-
-    A source's default weights are kept, since they are for cases that edited prose lacks.
+    Spelling keeps its own weights, since they are for cases that the tuning text mostly lacks.
     """
     ordinary, hidden = tabulate(disambiguator, texts)
-    defaults: Weights = {}
-    for source in disambiguator._settings.method.sources:
-        defaults.update(source.default_weights)
-    aims = WITH_ENCODER if "encoder" in ordinary.features else WITHOUT_ENCODER
+    kept = dict(Spelling.default_weights)
     fitted = {}
     for kind, fixed in (("counts", {}), ("ranks", {"count": 0.0})):
-        weights = choosing_weights(ordinary, defaults | fixed, aims)
-        weights |= confidence_weights(ordinary, hidden, weights, aims)
-        log.info("%s: %s", kind, summary(ordinary, hidden, weights))
-        fitted[kind] = {
-            name: round(value, 4) for name, value in weights.items() if name not in defaults
-        }
-    replace(Manifest.read(folder), weights=fitted).write(folder)
+        weights = choosing_weights(ordinary, kept | fixed)
+        weights |= confidence_weights(ordinary, hidden, weights)
+        for source, figures in summary(ordinary, hidden, weights).items():
+            log.info("with %s, on %s: %s", kind, source, figures)
+        fitted[kind] = {name: round(weights[name], 4) for name in weights if name not in kept}
+    return fitted
 
 
 def _by_source(table: Table, weights: Mapping[str, float]) -> dict[str, np.ndarray]:
@@ -84,7 +66,7 @@ def _log_probabilities(table: Table, weights: Mapping[str, float]) -> np.ndarray
 
 
 def _importance(table: Table) -> np.ndarray:
-    return np.where(table.is_semcor, 1.0, SEMEVAL_WEIGHT)
+    return np.array([IMPORTANCE[source] for source in table.source.tolist()])
 
 
 def _minimised(loss: Callable[[Weights], float], spreads: Mapping[str, float]) -> Weights:
@@ -99,9 +81,9 @@ def _minimised(loss: Callable[[Weights], float], spreads: Mapping[str, float]) -
     return named(minimize(lambda x: loss(named(x)), start, method="BFGS", options=options).x)
 
 
-def choosing_weights(table: Table, fixed: Weights, aims: Aims) -> Weights:
+def choosing_weights(table: Table, fixed: Weights) -> Weights:
     """The weights that tell a target's candidates apart."""
-    in_semcor = table.targets.spread(table.is_semcor)
+    in_semcor = table.targets.spread(table.source == "semcor")
     extra = {
         f"{name} in SemCor": table.features["counts"][name] * in_semcor
         for name in _PRIOR
@@ -116,7 +98,7 @@ def choosing_weights(table: Table, fixed: Weights, aims: Aims) -> Weights:
     }
     spreads[combining.AGREEMENT] = 1
     if "encoder" in table.features:
-        for source in _EMPHASISED:
+        for source in filter(table.features.__contains__, _EMPHASISED):
             spreads |= dict.fromkeys(combining.emphasis_names(source), 1)
     importance = _importance(table) * (table.targets.sum(table.is_right) > 0)
 
@@ -128,8 +110,8 @@ def choosing_weights(table: Table, fixed: Weights, aims: Aims) -> Weights:
     fitted = _minimised(loss, spreads)
     for name in _PRIOR:
         if name in fitted:
-            fitted[name] += aims.share_of_semcors_prior * fitted.pop(f"{name} in SemCor")
-    return fixed | fitted | {combining.SHARPNESS: aims.sharpness}
+            fitted[name] += _SHARE_OF_SEMCORS_PRIOR * fitted.pop(f"{name} in SemCor")
+    return fixed | fitted
 
 
 class _Answers:
@@ -154,7 +136,7 @@ class _Answers:
         return float(-(self.importance * np.log(np.clip(likelihood, 1e-4, 1))).sum())
 
 
-def confidence_weights(ordinary: Table, hidden: Table, choosing: Weights, aims: Aims) -> Weights:
+def confidence_weights(ordinary: Table, hidden: Table, choosing: Weights) -> Weights:
     """The weights that make confidence the probability that a row is right."""
     usual, lacking = _Answers(ordinary, choosing), _Answers(hidden, choosing)
     unfitted = [
@@ -165,22 +147,26 @@ def confidence_weights(ordinary: Table, hidden: Table, choosing: Weights, aims: 
     }
 
     def loss(weights: Weights) -> float:
-        total = usual.loss(weights) + aims.hidden_weight * lacking.loss(weights)
+        total = usual.loss(weights) + _HIDDEN_WEIGHT * lacking.loss(weights)
         return float(total / usual.importance.sum())
 
     return _minimised(loss, spreads)
 
 
-def summary(ordinary: Table, hidden: Table, weights: Weights) -> dict[str, float]:
+def summary(ordinary: Table, hidden: Table, weights: Weights) -> dict[str, dict[str, float]]:
+    """Some figures for each kind of tuning text."""
     usual, lacking = _Answers(ordinary, weights), _Answers(hidden, weights)
-    confidence = usual.confidence(weights)
-    figures = {
-        "right in SemCor": usual.is_right[ordinary.is_semcor].mean(),
-        "right in semeval2007": usual.is_right[~ordinary.is_semcor].mean(),
-        "right": usual.is_right.mean(),
-        "mean confidence": confidence.mean(),
-        "squared error": np.mean((confidence - usual.is_right) ** 2),
-        "confident": (confidence >= CONFIDENT).mean(),
-        "confident with the sense hidden": (lacking.confidence(weights) >= CONFIDENT).mean(),
-    }
-    return {name: round(float(value), 3) for name, value in figures.items()}
+    confidence, with_sense_hidden = usual.confidence(weights), lacking.confidence(weights)
+    summaries = {}
+    for source in np.unique(ordinary.source).tolist():
+        chosen = ordinary.source == source
+        figures = {
+            "right": usual.is_right[chosen],
+            "mean confidence": confidence[chosen],
+            "confident": confidence[chosen] >= CONFIDENT,
+            "with the sense hidden": with_sense_hidden[hidden.source == source] >= CONFIDENT,
+        }
+        summaries[source] = {
+            name: round(float(values.mean()), 3) for name, values in figures.items() if len(values)
+        }
+    return summaries

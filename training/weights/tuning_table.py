@@ -12,6 +12,7 @@ import numpy as np
 
 from training.data.inventory import Inventory
 from training.data.labelled import Sentence
+from training.data.modern import TestPassage
 from training.weights.closeness import Closeness
 from wsdengine import Disambiguator, Document
 from wsdengine.methods.batch import Batch
@@ -28,7 +29,7 @@ class Label(NamedTuple):
 class TuningText(NamedTuple):
     text: str
     labels: list[Label]
-    is_semcor: bool
+    source: str
 
 
 @dataclass
@@ -42,7 +43,7 @@ class Table:
     targets: Groups
     """The rest have a value per target."""
     certainty: np.ndarray
-    is_semcor: np.ndarray
+    source: np.ndarray
 
 
 def tuning_texts(sentences: Iterable[Sentence], inventory: Inventory) -> dict[str, TuningText]:
@@ -54,12 +55,21 @@ def tuning_texts(sentences: Iterable[Sentence], inventory: Inventory) -> dict[st
     for name, of_document in by_document.items():
         labels, position = [], 0
         for sentence in of_document:
-            for target in sentence.targets:
+            for target in sorted(sentence.targets, key=lambda target: target.start):
                 keys = inventory.keys_of(target.entry, target.gold)
                 labels.append(Label(position + target.start, position + target.end, keys))
             position += len(sentence.text) + 1
         text = " ".join(sentence.text for sentence in of_document)
-        texts[name] = TuningText(text, labels, of_document[0].source == "semcor")
+        texts[name] = TuningText(text, labels, of_document[0].source)
+    return texts
+
+
+def running_texts(passages: Iterable[TestPassage]) -> dict[str, TuningText]:
+    """The tuning half of the modern test set."""
+    texts = {}
+    for passage in passages:
+        labels = [Label(word.start, word.end, word.right) for word in passage.words]
+        texts[passage.name] = TuningText(passage.text, labels, "running")
     return texts
 
 
@@ -84,7 +94,7 @@ def tabulate(disambiguator: Disambiguator, texts: dict[str, TuningText]) -> tupl
 
 
 def _labels(batch: Batch, texts: dict[str, TuningText]) -> np.ndarray:
-    """Per target: its right keys; none, if it overlaps a label of another span; else None."""
+    """Per target, the keys of the first label that it overlaps, or else None."""
     targets = batch.targets
     labels = np.full(len(targets), None)
     for number, passage in enumerate(batch.passages):
@@ -95,9 +105,7 @@ def _labels(batch: Batch, texts: dict[str, TuningText]) -> np.ndarray:
             end = start + len(targets.word[target])
             place = np.searchsorted(ends, start, "right")
             if place < len(of_text) and of_text[place].start < end:
-                label = of_text[place]
-                is_same_span = (label.start, label.end) == (start, end)
-                labels[target] = label.keys if is_same_span else frozenset()
+                labels[target] = of_text[place].keys
     return labels
 
 
@@ -114,7 +122,7 @@ def _table(
     counted = Counter(
         (name, key)
         for name, text in texts.items()
-        if text.is_semcor
+        if text.source == "semcor"
         for label in text.labels
         for key in label.keys
     )
@@ -131,7 +139,7 @@ def _table(
         is_right=np.array(is_right),
         targets=candidates,
         certainty=batch.targets.certainty,
-        is_semcor=np.array([texts[name].is_semcor for name in documents]),
+        source=np.array([texts[name].source for name in documents]),
     )
 
 
@@ -168,8 +176,9 @@ def _hiding(table: Table, is_hidden: np.ndarray) -> Table:
     }
     # These are what the sources would have given, had the lexicon lacked those senses.
     features["counts"]["rank"] = np.log(targets.counting_from(np.ones(len(targets), np.int64)))
-    for values in (*features["glosses"].values(), *features["domains"].values()):
-        values[targets.spread(targets.sizes == 1)] = 0
+    for source in ("glosses", "domains"):
+        for values in features.get(source, {}).values():
+            values[targets.spread(targets.sizes == 1)] = 0
     return Table(
         features=features,
         log_chances=table.log_chances[~is_hidden],
@@ -178,7 +187,7 @@ def _hiding(table: Table, is_hidden: np.ndarray) -> Table:
         is_right=table.is_right[~is_hidden],
         targets=targets,
         certainty=table.certainty[sizes > 0],
-        is_semcor=table.is_semcor[sizes > 0],
+        source=table.source[sizes > 0],
     )
 
 
@@ -192,7 +201,7 @@ def _joined(tables: Sequence[Table]) -> Table:
     }
     arrays = {
         name: np.concatenate([getattr(table, name) for table in tables])
-        for name in ("log_chances", "uses", "pos", "is_right", "certainty", "is_semcor")
+        for name in ("log_chances", "uses", "pos", "is_right", "certainty", "source")
     }
     sizes = np.concatenate([table.targets.sizes for table in tables])
     return Table(features=features, targets=Groups(sizes), **arrays)

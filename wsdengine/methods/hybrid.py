@@ -10,14 +10,14 @@ from wsdengine.lexicon.lexicon import Lexicon
 from wsdengine.methods.base import Scores
 from wsdengine.methods.batch import Batch
 from wsdengine.methods.evidence.counts import Counts
-from wsdengine.methods.evidence.domains import Domains
 from wsdengine.methods.evidence.encoder import EncoderEvidence
 from wsdengine.methods.evidence.glosses import Glosses
+from wsdengine.methods.evidence.modern_counts import ModernCounts
 from wsdengine.methods.evidence.prominence import Prominence
 from wsdengine.methods.evidence.spelling import Spelling
 from wsdengine.methods.log_linear import LogLinear
 from wsdengine.methods.model import Model
-from wsdengine.methods.neural.own_senses import OwnSenses
+from wsdengine.methods.neural import own_senses
 from wsdengine.methods.options import Between, ParsedBy
 from wsdengine.text import runtime
 from wsdengine.text.language import ENGLISH
@@ -37,7 +37,7 @@ def _name_or_folder(given: files.PathLike) -> str | None:
 
 class Hybrid(LogLinear):
     name = "hybrid"
-    sources = (EncoderEvidence, Counts, Glosses, Domains, Spelling, Prominence)
+    sources = (EncoderEvidence, Counts, ModernCounts, Glosses, Spelling, Prominence)
     words_worth_a_pool = 60_000
 
     @dataclass(frozen=True)
@@ -54,11 +54,11 @@ class Hybrid(LogLinear):
 
     @classmethod
     def model_fingerprint(cls, options: Any) -> str:
-        return files.digest(super().model_fingerprint(options), OwnSenses.fingerprint())
+        return files.digest(super().model_fingerprint(options), own_senses.VERSION)
 
     def prepare(self) -> None:
         super().prepare()
-        self.own_senses = OwnSenses(self)
+        self.own_senses = own_senses.OwnSenses(self)
 
     def score(self, batch: Batch) -> Scores:
         return self.own_senses.revised(batch, super().score(batch))

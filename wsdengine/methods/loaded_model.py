@@ -30,3 +30,8 @@ class LoadedModel:
     def companion(self) -> "SenseReader | None":
         model = self._model.companion
         return LoadedModel(model, self.lexicon).reader if model else None
+
+    @property
+    def small_reader(self) -> "SenseReader":
+        """It alone has the senses' priors, which come from reading millions of words."""
+        return self.companion or self.reader

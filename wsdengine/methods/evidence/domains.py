@@ -25,7 +25,7 @@ _WORDS_THAT_TELL = 30
 class Domains(EvidenceSource):
     name = "domains"
     reads_context = True
-    # These were fitted with hybrid. A model that names them in its manifest overrides them.
+    # A model that names them in its manifest overrides them.
     default_weights: ClassVar[Mapping[str, float]] = {"domain of the passage": 0.8, "jargon": -0.45}
 
     def prepare(self) -> None:

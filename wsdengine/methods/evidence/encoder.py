@@ -13,9 +13,8 @@ class EncoderEvidence(EvidenceSource):
     def prepare(self) -> None:
         self._reader = self.model.reader
         self._companion = self.model.companion
-        # Levels come from reading millions of words, which only the small model can do.
-        self._small = self._companion or self._reader
-        self._levels = self._small.levels()
+        self._small = self.model.small_reader
+        self._levels = self._small.priors.level
 
     def features(self, batch: Batch) -> Features:
         features = {"encoder": self._reader.agreement(batch)}

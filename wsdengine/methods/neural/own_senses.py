@@ -5,13 +5,11 @@ say which of the wordnet's senses the use would have. Then the sentence is read 
 place of the word, and the question is which it calls for more: that sense, or the user's.
 """
 
-import json
 from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 
-from wsdengine import files
 from wsdengine.methods.base import Evidence, Scores
 from wsdengine.methods.batch import Batch
 from wsdengine.methods.evidence.base import Features
@@ -22,15 +20,12 @@ from wsdengine.methods.neural.contexts import ContextReader, use_of
 from wsdengine.methods.neural.own_directions import OwnDirections
 from wsdengine.records import Kind
 from wsdengine.scoring.profiles import unit_rows
-from wsdengine.text import runtime
 
-WEIGHTS_FILE = runtime.MODELS / "own-senses.json"
-"""`python -m training.weights.own_senses` writes it."""
 SPELLING = "own sense: spelling"
 """The feature that is already in log odds, and so has the weight 1."""
 _TRUST_IN_CHOICE = 0.5
 """Below 1, so that the wordnet's less likely senses also have a say against an own sense."""
-_VERSION = "3"
+VERSION = "4"
 """Raise it when the features change, so that old runs are not resumed."""
 
 
@@ -38,14 +33,9 @@ class OwnSenses:
     def __init__(self, method: LogLinear) -> None:
         self._lexicon, self._reader = method.lexicon, method.model.reader
         self._sources = {source.name: source for source in method.evidence_sources}
-        self._sources_weights = method.weights
+        self._weights = method.weights
         self._contexts = ContextReader(self._reader.encoder)
         self._directions = OwnDirections(self._lexicon, self._reader.senses, self._contexts)
-        self._weights: dict[str, float] = json.loads(WEIGHTS_FILE.read_bytes())
-
-    @staticmethod
-    def fingerprint() -> str:
-        return files.digest(_VERSION, WEIGHTS_FILE.read_text())
 
     def revised(self, batch: Batch, scores: Scores) -> Scores:
         """The scores, with each own sense put at its log odds against the best other sense."""
@@ -140,7 +130,7 @@ class OwnSenses:
         }
 
     def _evidence_of(self, source: str, batch: Batch) -> np.ndarray:
-        terms = self._sources[source].terms(batch, self._sources_weights)
+        terms = self._sources[source].terms(batch, self._weights)
         return sum(terms.values.values(), np.zeros(len(batch.sense)))
 
     @cached_property

@@ -21,7 +21,7 @@ from wsdengine.methods.neural.pieces import Spans
 from wsdengine.text.runtime import PUBLIC_FILES
 
 HEAD_FILE = "head.npz"
-_LAYERS_A_STATE = 4
+LAYERS_A_STATE = 4
 _TARGETS_AT_ONCE = 1024
 
 
@@ -54,34 +54,42 @@ class FrozenEncoder:
             self.model = AutoModel.from_pretrained(
                 folder, num_hidden_layers=layers, add_pooling_layer=False, use_safetensors=True
             )
-            self._splitter = pieces.PieceSplitter(folder / "tokenizer.json")
+            self.splitter = pieces.PieceSplitter(folder / "tokenizer.json")
         except Exception as error:  # Each library that reads a file has errors of its own.
             raise InputError(
                 f"Cannot load the encoder in {folder} ({first_line(error)}). Download it again."
             ) from None
         self.model.to(self.device).eval()
         self.width: int = 2 * self.model.config.hidden_size
-        # Rounding differs with a call's shape, so each window has a call to itself.
-        self.pieces_a_call = 1
-        self._window = window
+        self.window = window
 
     @torch.no_grad()
     def states(self, spans: Spans) -> np.ndarray:
-        """A row per span: its mean state in four lower layers, then in the last four."""
-        splitter = self._splitter
+        """A row per span: the mean of its pieces' states."""
+        splitter = self.splitter
         split = splitter.split(spans.text)
         states = np.zeros((len(spans.start), self.width), np.float16)
-        for call in pieces.calls(spans, split, self._window, self.pieces_a_call):
+        # Rounding differs with a call's shape, so each window has a call to itself.
+        for call in pieces.calls(spans, split, self.window, pieces_a_call=1):
             ids = pieces.framed(split.id[call.windows], splitter.opening, splitter.closing)
-            states[call.targets] = self._span_means(ids, call.places)
+            of_pieces = self.piece_states(torch.as_tensor(ids, device=self.device)).cpu().numpy()
+            states[call.targets] = span_means(of_pieces, call.places)
         return states
 
-    def _span_means(self, ids: np.ndarray, places: np.ndarray) -> np.ndarray:
-        output = self.model(torch.as_tensor(ids, device=self.device), output_hidden_states=True)
-        layers = output.hidden_states[-2 * _LAYERS_A_STATE :]
-        sums = [half.sum(0) for half in torch.stack(layers).chunk(2)]
-        states = torch.cat(sums, -1).float().cpu().numpy() / _LAYERS_A_STATE
-        return np.stack([states[row, first : last + 1].mean(0) for row, first, last in places])
+    def piece_states(self, ids: torch.Tensor) -> torch.Tensor:
+        """For each piece of each window, its mean state in four lower layers and the last four."""
+        of_layers = self.model(ids, output_hidden_states=True).hidden_states
+        halves = torch.stack(of_layers[-2 * LAYERS_A_STATE :]).float().chunk(2)
+        return torch.cat([half.sum(0) for half in halves], -1) / LAYERS_A_STATE
+
+
+def span_means(of_pieces: np.ndarray, places: np.ndarray) -> np.ndarray:
+    """`places` has a row per span: its window, and its first and last piece."""
+    window, first, last = places.T
+    means = of_pieces[window, first].astype(np.float32)
+    for at in np.flatnonzero(last > first):
+        means[at] = of_pieces[window[at], first[at] : last[at] + 1].mean(0)
+    return means
 
 
 class HeadedEncoder:
@@ -101,13 +109,13 @@ class HeadedEncoder:
     def vectors(self, spans: Spans) -> np.ndarray:
         states = self._frozen.states(spans)
         parts = [
-            self._headed(states[at : at + _TARGETS_AT_ONCE], spans.pos[at : at + _TARGETS_AT_ONCE])
+            self._headed(states[at : at + _TARGETS_AT_ONCE])
             for at in range(0, len(states), _TARGETS_AT_ONCE)
         ]
         return np.concatenate(parts).astype(np.float32)
 
-    def _headed(self, states: np.ndarray, pos: np.ndarray) -> np.ndarray:
+    def _headed(self, states: np.ndarray) -> np.ndarray:
         head = self._head
         inputs = (states - head["mean"]) / head["spread"]
-        hidden = np.maximum(inputs @ head["hidden"] + head["hidden_by_pos"][pos], 0)
+        hidden = np.maximum(inputs @ head["hidden"] + head["hidden_bias"], 0)
         return np.asarray(np.hstack([inputs, hidden]) @ head["output"] + head["output_bias"])

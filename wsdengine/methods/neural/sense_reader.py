@@ -1,5 +1,6 @@
 """A model's encoder and its senses' vectors, which lie in one space."""
 
+from functools import cached_property
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -7,9 +8,9 @@ import numpy as np
 from wsdengine.lexicon.lexicon import Lexicon
 from wsdengine.methods.batch import Batch
 from wsdengine.methods.model import Model
+from wsdengine.methods.neural import sense_priors
 from wsdengine.methods.neural.encoder import open_encoder
 from wsdengine.methods.neural.pieces import Spans
-from wsdengine.methods.neural.sense_levels import levels_by_sense
 from wsdengine.methods.neural.sense_vectors import SenseVectors
 
 
@@ -37,8 +38,9 @@ class SenseReader:
             self._dots[batch] = self.senses.dots(batch.synset, vectors, batch.candidates.owner)
         return self._dots[batch]
 
-    def levels(self) -> np.ndarray:
-        return levels_by_sense(self._lexicon, self._folder)
+    @cached_property
+    def priors(self) -> sense_priors.SensePriors:
+        return sense_priors.read(self._lexicon, self._folder)
 
 
 def target_spans(batch: Batch, lexicon: Lexicon) -> Spans:
