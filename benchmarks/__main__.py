@@ -22,6 +22,7 @@ from benchmarks import (
     large_corpus,
     learning,
     measuring,
+    modern_text,
     plot,
     readers,
     scale,
@@ -37,7 +38,9 @@ from benchmarks.systems import DEFAULT_SYSTEMS, System
 
 SECTIONS = {
     "speed": speed.on_speeches,
+    "posts": speed.on_posts,
     "accuracy": accuracy.on_all_words,
+    "modern": modern_text.accuracy,
     "homonyms": homonyms.accuracy,
     "web-text": web_text.accuracy,
     "hidden-senses": hidden_senses.confident_rows,

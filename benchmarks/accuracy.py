@@ -51,6 +51,7 @@ def _with_given_lemmas(trial: Trial, answers: Answers, baseline: Answers) -> Row
     figures: Row = {group: score.f1 for group, score in scores.items()}
     figures["interval"] = f"{scores['all'].f1_low}–{scores['all'].f1_high}"
     figures["calibration error"] = scores["all"].calibration_error
+    figures["meaning"] = scores["all"].meaning_f1
     marker.keep_where_first_sense_is_wrong()
     if specialist_text := _scores(marker, answers, baseline).get("semeval2015"):
         figures["first sense wrong, semeval2015"] = specialist_text.f1

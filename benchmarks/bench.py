@@ -1,5 +1,7 @@
 """What the sections share: texts and fresh databases, each made when it is first needed."""
 
+import json
+import lzma
 import os
 import shutil
 import tarfile
@@ -19,6 +21,7 @@ Row = dict[str, Any]
 
 _BOOKS = ("melville-moby_dick", "chesterton-brown", "carroll-alice", "burgess-busterbrown")
 _SHORT_DOCUMENT_WORDS = 100
+_POSTS = 3000
 
 
 def words_in(folder: Path) -> int:
@@ -92,6 +95,18 @@ class Bench:
         folder.mkdir()
         for name, text in texts.items():
             (folder / f"{name}.txt").write_bytes(text[: round(share * len(text))].encode())
+        return folder
+
+    @cached_property
+    def posts(self) -> Path:
+        """Questions and answers from Stack Exchange, taken evenly, with a file for each."""
+        with lzma.open(self.data / "text/forums.jsonl.xz") as lines:
+            records = map(json.loads, lines)
+            texts = [record["text"] for record in records if record["source"].startswith("se-")]
+        folder = self.scratch / "posts"
+        folder.mkdir()
+        for number in range(_POSTS):
+            (folder / f"{number}.txt").write_bytes(texts[number * len(texts) // _POSTS].encode())
         return folder
 
     def last_speeches(self, number: int) -> Path:

@@ -44,9 +44,18 @@ def _annotate(bench: Bench, system: System, path: Path, kind: str = SQLITE) -> M
 
 
 def on_speeches(bench: Bench) -> Iterator[Row]:
-    """The large model reads only the last two speeches."""
-    all_words = words_in(bench.speeches)
-    nltk = run_peer(bench, "NLTK", bench.speeches)
+    return _against_nltk(bench, bench.speeches)
+
+
+def on_posts(bench: Bench) -> Iterator[Row]:
+    """Many short documents, with a far larger vocabulary than the speeches have."""
+    return _against_nltk(bench, bench.posts)
+
+
+def _against_nltk(bench: Bench, documents: Path) -> Iterator[Row]:
+    """The large model is so slow that it reads only the last two speeches."""
+    all_words = words_in(documents)
+    nltk = run_peer(bench, "NLTK", documents)
 
     def row(system: str, words: int, run: Measured) -> Row:
         return {
@@ -61,10 +70,10 @@ def on_speeches(bench: Bench) -> Iterator[Row]:
         }
 
     yield row("NLTK", all_words, nltk)
-    ingest = measuring.command("ingest", bench.speeches, "--db", bench.fresh_database())
+    ingest = measuring.command("ingest", documents, "--db", bench.fresh_database())
     yield row("ingest alone", all_words, ingest)
     for system in bench.systems:
-        folder = bench.last_speeches(2) if system.is_large else bench.speeches
+        folder = bench.last_speeches(2) if system.is_large else documents
         yield row(system.name, words_in(folder), _annotate(bench, system, folder))
 
 

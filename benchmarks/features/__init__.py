@@ -15,7 +15,7 @@ import httpx
 import wsdengine
 from benchmarks import corpora, measuring
 from benchmarks.bench import Bench, Row
-from benchmarks.features import explorer, questions, teaching
+from benchmarks.features import counting, explorer, questions, teaching
 from benchmarks.features.feature import Feature, Subject
 
 _SMALL_CORPUS_WORDS = 10_000
@@ -48,6 +48,7 @@ def _features(subject: Subject, disambiguator: wsdengine.Disambiguator) -> Itera
         questions.statistics(subject),
         explorer.pages(subject),
         questions.written_files(subject),
+        counting.features(subject),
         teaching.features(subject),
         questions.example_queries(subject),
     )

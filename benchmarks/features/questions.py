@@ -24,7 +24,17 @@ _STATISTICS: dict[str, tuple[dict[str, Any], str]] = {
     "senses power": ({"word": "power"}, "word=power"),
     "concordance --ancestor animal.n.01": ({"ancestor": "animal.n.01"}, "ancestor=animal.n.01"),
     "trend power --by year": ({"word": "power", "by": "year"}, "word=power&by=year"),
+    "trend power --by year --count-by meaning": (
+        {"word": "power", "by": "year", "count_by": "meaning"},
+        "word=power&by=year&count_by=meaning",
+    ),
+    "trend 'econom*' --by year": ({"word": "econom*", "by": "year"}, "word=econom*&by=year"),
+    "concordance 'of the world'": ({"lemma": "of the world"}, "lemma=of+the+world"),
     "keyness --where half=late": ({"where": {"half": "late"}}, "where=half%3Dlate"),
+    "keyness --where half=late --against half=early --count-by word": (
+        {"where": {"half": "late"}, "against": "half=early", "count_by": "word"},
+        "where=half%3Dlate&against=half%3Dearly&count_by=word",
+    ),
     "collocates power": ({"word": "power"}, "word=power"),
     "hierarchy animal.n.01": ({"sense": "animal.n.01"}, "sense=animal.n.01"),
     "expand animal.n.01 --hyponyms": (
@@ -37,8 +47,8 @@ _STATISTICS: dict[str, tuple[dict[str, Any], str]] = {
 def about_text(subject: Subject, disambiguator: wsdengine.Disambiguator) -> Iterator[Feature]:
     yield Feature(
         "disambiguate",
-        command=f"disambiguate '{SENTENCE}'",
-        call=partial(wsdengine.disambiguate, SENTENCE, db=subject.db),
+        command=subject.command(f"disambiguate '{SENTENCE}'"),
+        call=subject.call(wsdengine.disambiguate, SENTENCE),
         request=subject.request("api/disambiguate", {"texts": [SENTENCE]}),
     )
     sentences = wsdengine.query(
@@ -69,7 +79,7 @@ def statistics(subject: Subject) -> Iterator[Feature]:
     for command, (options, query) in _STATISTICS.items():
         verb = command.split()[0]
         yield Feature(
-            verb,
+            command,
             command=subject.command(command),
             call=subject.call(getattr(wsdengine, verb), **options),
             request=subject.request(f"api/{verb}?{query}"),
@@ -91,6 +101,12 @@ def written_files(subject: Subject) -> Iterator[Feature]:
         if suffix != "xlsx" or total["n"] <= _MOST_XLSX_ROWS:
             yield written("export", suffix, total["n"])
     yield written("report", "html")
+    changes = subject.folder / "changes.jsonl"
+    yield Feature(
+        "export --since 0",
+        command=subject.command(f"export '{changes}' --since 0 --overwrite"),
+        call=subject.call(wsdengine.export, changes, since=0, overwrite=True),
+    )
 
     sql = f"SELECT * FROM sense_assignments WHERE corpus = '{subject.corpus}'"
 
@@ -116,6 +132,13 @@ def example_queries(subject: Subject) -> Iterator[Feature]:
         "typical_senses": corpus | {"other_corpus": subject.other_corpus, "limit": 20},
         "disagreements": {"run": first_run, "other_run": last_run, "limit": 100},
     }
+    unknown_words = f"SELECT * FROM unknown_words WHERE corpus = '{subject.corpus}'"
+    yield Feature(
+        "unknown_words",
+        command=f'query "{unknown_words}"',
+        call=partial(wsdengine.query, unknown_words, db=subject.db),
+        sql=partial(_plain_sql, subject, unknown_words, {}),
+    )
     for name, values in examples.items():
         given = " ".join(f"-p {key}={value}" for key, value in values.items())
         all_values = {"sense_key": None, "other_sense_key": None, **values}
