@@ -47,15 +47,16 @@ def test_the_tutorial(follow):
 
 
 def test_the_linguists_recipe(follow):
-    confirm_all = """```python
+    label_all = """```python
 import csv
 rows = list(csv.DictReader(open("sample.csv", encoding="utf-8-sig", newline="")))
 with open("sample.csv", "w", encoding="utf-8", newline="") as file:
     writer = csv.DictWriter(file, list(rows[0]))
     writer.writeheader()
-    writer.writerows(row | {"sense": 1} for row in rows)
+    for row in rows:
+        writer.writerow(row | {"sense": "mouse.n.01" if row["document"] < "1970" else "mouse.n.04"})
 ```"""
-    printed = follow(recipe("a linguist").replace("Open `sample.csv`", confirm_all), "letters.db")
+    printed = follow(recipe("a linguist").replace("Open `sample.csv`", label_all), "letters.db")
     assert re.search(r"^1850\.\.1899 +mouse \(.+\) +[1-9]", printed, re.MULTILINE)
     assert re.search(r"^mouse \(.+\) +n +\d+ +\d+ +100% \(", printed, re.MULTILINE)
     assert "Corrected for the tagger's errors" in Path("mouse.svg").read_text()

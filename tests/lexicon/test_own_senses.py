@@ -7,7 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import wsdengine
-from benchmarks import jargon
+from benchmarks.jargon import shares_taken
+from training.data import jargon
 from wsdengine.api.opening import opened
 from wsdengine.db import tables
 
@@ -64,7 +65,7 @@ def with_jargon(wordnet, tmp_path_factory):
 
 @pytest.mark.parametrize("layout", [jargon.ALONE, jargon.ONE_FIELD])
 def test_a_definition_alone_finds_jargon(with_jargon, layout):
-    shares = jargon.shares_taken(with_jargon, jargon.documents("tuning", layout))
+    shares = shares_taken(with_jargon, jargon.documents("tuning", layout))
     assert shares.of_meant >= 82
     assert shares.of_others <= 10
 

@@ -7,6 +7,11 @@ import pytest
 import wsdengine
 from wsdengine.methods.evidence.prominence import Prominence
 from wsdengine.methods.gloss_dfr import GlossDfr
+from wsdengine.methods.model import Manifest
+from wsdengine.text.runtime import MODELS
+
+WEIGHTS = Manifest.read(MODELS / "gloss-dfr").weights["counts"]
+RELATIVES, RANK = WEIGHTS["relatives"], WEIGHTS["rank without counts"]
 
 
 class Without(GlossDfr):
@@ -23,7 +28,7 @@ def odds_of_second_sense(text, word, method):
     ("text", "word", "log_factor"),
     [
         # Its five counts are half of enough. The second sense has one relative, the first two.
-        ("It is hot.", "hot", 0.5 * (0.5 * math.log(2 / 3) + 0.2 * math.log(2))),
+        ("It is hot.", "hot", 0.5 * (RELATIVES * math.log(2 / 3) + RANK * math.log(2))),
         ("It is a bank.", "bank", 0),  # It has fourteen counts.
     ],
 )

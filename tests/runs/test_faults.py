@@ -3,6 +3,7 @@
 import os
 import pickle
 import random
+import re
 import resource
 import signal
 import sqlite3
@@ -73,7 +74,7 @@ def wait_for(condition):
 def messages(process):
     """What a command wrote to stderr by its end, apart from the stages that it announced."""
     lines = process.communicate(timeout=120)[1].splitlines()
-    return [line for line in lines if line and not line.endswith("...")]
+    return [line for line in lines if line and not re.search(r"\.\.\.( \d+%)?$", line)]
 
 
 def test_a_kill_before_any_commit_loses_and_repeats_nothing(empty, docs, tiny, spawn, undisturbed):
