@@ -136,6 +136,16 @@ def test_a_corpus_remembers_its_pattern_and_its_table(db, monkeypatch):
     }
 
 
+def test_a_remembered_pattern_replaces_no_stored_value(sqlite, cli):
+    write({"old/1990-ann.txt": A, "new/bob-2000.txt": B})
+    cli("ingest", "old", "--corpus", "docs", "--name-pattern", "{year}-{author}")
+    cli("ingest", "new", "--corpus", "docs", "--name-pattern", "{author}-{year}")
+    cli("ingest", "old", "--corpus", "docs")
+    assert metadata()["1990-ann.txt"] == {"year": "1990", "author": "ann"}
+    cli("ingest", "old", "--corpus", "docs", "--name-pattern", "{year}-*n{author}")
+    assert metadata()["1990-ann.txt"] == {"year": "1990", "author": "n"}
+
+
 def test_a_lost_table_is_named_and_none_ends_a_choice(sqlite, cli):
     write({"docs/1990-a.txt": A, "about.csv": "file,party\n1990-a,left\n"})
     options = "--name-pattern", "{year}-*", "--metadata", "about.csv", "--metadata-key", "file"

@@ -100,7 +100,9 @@ class Ingestion:
         layout = layout_of(self._earlier, given.get("layout"))
         named = given.get("name_pattern"), given.get("metadata"), given.get("metadata_key")
         metadata = metadata_sources_of(self._earlier, *named)
-        added = AddedMetadata(metadata)
+        added = AddedMetadata(
+            metadata, bool(given.get("name_pattern")), bool(given.get("metadata"))
+        )
         # Reading begins before the database is created, so that a wrong path creates none.
         unread = reading.documents(layout, metadata.table)
         first = list(islice(unread, 1))

@@ -153,10 +153,10 @@ class GroupIngest:
 
         What an earlier command added stays, since this one need not repeat that option.
         """
-        added: Metadata = {}
+        added: Metadata = dict(prepared.added_metadata.every)
         if change.versions:
             added |= max(change.versions, key=_recency).added_metadata or {}
-        added |= prepared.added_metadata
+        added |= prepared.added_metadata.asked_for
         return {**prepared.metadata, **added}, added or None
 
     def _write(self) -> None:

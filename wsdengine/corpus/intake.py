@@ -16,16 +16,24 @@ GROUP_CHARACTERS = 2_000_000
 GROUP_DOCUMENTS = 2000
 
 
+class AddedFields(NamedTuple):
+    """What patterns and a table say of one document."""
+
+    every: Mapping[str, str] = {}
+    asked_for: Mapping[str, str] = {}
+    """Those that this command's own options give. Only these may replace a stored value."""
+
+
 class Prepared(NamedTuple):
     """A document that is ready to be stored, with what identifies it and its metadata."""
 
     incoming: Incoming
     document: Document
     metadata: dict[str, Any]
-    added_metadata: Mapping[str, str]
+    added_metadata: AddedFields
 
 
-MetadataFinder = Callable[[Incoming], Mapping[str, str]]
+MetadataFinder = Callable[[Incoming], AddedFields]
 
 
 def groups(
@@ -49,9 +57,8 @@ def _prepared(document: Document, finder: MetadataFinder | None) -> Prepared:
     if isinstance(source, str):
         source = DocumentSource(SourceKind.PYTHON, storable(source))
     incoming = Incoming(name, source, places.key_in_source(name, source), _digest(document))
-    return Prepared(
-        incoming, document, plain(document.metadata), finder(incoming) if finder else {}
-    )
+    added = finder(incoming) if finder else AddedFields()
+    return Prepared(incoming, document, plain(document.metadata), added)
 
 
 def with_storable_text(document: Document) -> Document:

@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import compress
 from pathlib import PurePath, PurePosixPath
 from typing import NamedTuple
 
 from wsdengine.corpus import places, reading
+from wsdengine.corpus.intake import AddedFields
 from wsdengine.corpus.plan import Incoming, possible_names
 from wsdengine.corpus.readers.tables.rows import column_key
 from wsdengine.errors import InputError
@@ -112,20 +114,26 @@ def _names_in_a_table(document: Incoming) -> Iterator[str]:
 class AddedMetadata:
     """Finds each document's fields, and keeps count of the documents that it could not match."""
 
-    def __init__(self, sources: MetadataSources) -> None:
+    def __init__(self, sources: MetadataSources, names_patterns: bool, names_table: bool) -> None:
+        """The flags say which sources this command named. The others were only remembered."""
         self._finders: list[NamePatterns | MetadataTable] = []
+        self._is_named: list[bool] = []
         if sources.patterns:
             self._finders.append(NamePatterns(sources.patterns))
+            self._is_named.append(names_patterns)
         if sources.table is not None:
             self._finders.append(MetadataTable(sources.table, sources.key))
+            self._is_named.append(names_table)
         self.is_asked_for = bool(self._finders)
         self.unmatched = 0
         self.unmatched_examples: list[str] = []
 
-    def __call__(self, document: Incoming) -> Fields:
+    def __call__(self, document: Incoming) -> AddedFields:
         matches = [finder.fields(document) for finder in self._finders]
         if None in matches:
             self.unmatched += 1
             if len(self.unmatched_examples) < _EXAMPLES_KEPT:
                 self.unmatched_examples.append(document.name)
-        return {field: value for match in matches if match for field, value in match.items()}
+        every = {field: value for match in matches if match for field, value in match.items()}
+        named = filter(None, compress(matches, self._is_named))
+        return AddedFields(every, {field: every[field] for match in named for field in match})
