@@ -65,8 +65,6 @@ class Recipe:
     embedder: str = "sentence-transformers/all-MiniLM-L6-v2"
     """It embeds the glosses, and gives the student its word pieces and their first meanings."""
     embedder_revision: str = "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
-    is_quantised: bool = True
-    """Whether the frozen encoder reads in int8 on a CPU."""
     teachers_words: dict[str, int] | None = None
     """How many words of each labelled source the teacher reads. By default it reads them all."""
     plain_words: int = 1_000_000
@@ -162,7 +160,7 @@ class SenseTraining:
     def reader(self) -> Reader:
         sample = next(shards(self.corpus.train[:_SAMPLE_SENTENCES], self.inventory))
         spans = sample.spans(self.candidates.pos)
-        return Reader(self.recipe.frozen, spans, self.recipe.is_quantised, self.work)
+        return Reader(self.recipe.frozen, spans, self.work)
 
     @cached_property
     def _origin(self) -> str:

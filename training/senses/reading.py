@@ -50,12 +50,11 @@ class ByteScale(NamedTuple):
 class Reader:
     """`sample` is some ordinary text, which shows the range of the encoder's values."""
 
-    def __init__(self, model: FrozenModel, sample: Spans, is_quantised: bool, work: Path) -> None:
+    def __init__(self, model: FrozenModel, sample: Spans, work: Path) -> None:
         self._model, self._sample = model, sample
-        self._is_quantised = is_quantised and loop.DEVICE == "cpu"
         self._folder = public_encoder.downloaded(model.public, model.revision)
         self._splitter = pieces.PieceSplitter(self._folder / "tokenizer.json")
-        self.path = checkpoint_path(work, "reading", VERSION, model, sample.text, is_quantised)
+        self.path = checkpoint_path(work, "reading", VERSION, model, sample.text)
         self.scale = checkpoint(self.path.with_suffix(".scale"), self._measured_scale)
         self._store = sqlite3.connect(self.path, timeout=600)
         self._store.executescript(
@@ -104,7 +103,7 @@ class Reader:
     @cached_property
     def _piece_states(self) -> Callable[[torch.Tensor], torch.Tensor]:
         encoder = self.encoder
-        if not self._is_quantised:
+        if loop.DEVICE != "cpu":
             return loop.bfloat16(loop.DEVICE)(encoder.piece_states)
         graph = self.path.with_suffix(".onnx")
         if not graph.exists():
