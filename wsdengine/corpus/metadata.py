@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import compress
 from pathlib import PurePath, PurePosixPath
 from typing import NamedTuple
 
@@ -111,29 +110,36 @@ def _names_in_a_table(document: Incoming) -> Iterator[str]:
     yield from (_SUFFIX.sub("", name) for name in names)
 
 
+class _Finder(NamedTuple):
+    source: NamePatterns | MetadataTable
+    is_named: bool
+    """Whether this command named it. Otherwise the corpus only remembered it."""
+
+
 class AddedMetadata:
     """Finds each document's fields, and keeps count of the documents that it could not match."""
 
     def __init__(self, sources: MetadataSources, names_patterns: bool, names_table: bool) -> None:
-        """The flags say which sources this command named. The others were only remembered."""
-        self._finders: list[NamePatterns | MetadataTable] = []
-        self._is_named: list[bool] = []
+        self._finders: list[_Finder] = []
         if sources.patterns:
-            self._finders.append(NamePatterns(sources.patterns))
-            self._is_named.append(names_patterns)
+            self._finders.append(_Finder(NamePatterns(sources.patterns), names_patterns))
         if sources.table is not None:
-            self._finders.append(MetadataTable(sources.table, sources.key))
-            self._is_named.append(names_table)
+            self._finders.append(_Finder(MetadataTable(sources.table, sources.key), names_table))
         self.is_asked_for = bool(self._finders)
         self.unmatched = 0
         self.unmatched_examples: list[str] = []
 
     def __call__(self, document: Incoming) -> AddedFields:
-        matches = [finder.fields(document) for finder in self._finders]
+        matches = [finder.source.fields(document) for finder in self._finders]
         if None in matches:
             self.unmatched += 1
             if len(self.unmatched_examples) < _EXAMPLES_KEPT:
                 self.unmatched_examples.append(document.name)
-        every = {field: value for match in matches if match for field, value in match.items()}
-        named = filter(None, compress(matches, self._is_named))
-        return AddedFields(every, {field: every[field] for match in named for field in match})
+        every: dict[str, str] = {}
+        asked_for: list[str] = []
+        for finder, match in zip(self._finders, matches, strict=True):
+            if match:
+                every.update(match)
+                if finder.is_named:
+                    asked_for += match
+        return AddedFields(every, {field: every[field] for field in asked_for})
